@@ -98,8 +98,18 @@ pub fn side_by_side<P: Kind>() {
     );
 }
 
-/// Too large for the checkers: every worker is taken up, and 100,000 tasks wait.
+/// More threads than the searches can hold.
+pub fn many_workers<P: Kind>() {
+    all_taken_up::<P>(10);
+}
+
+/// Too large for any checker.
 pub fn at_full_size<P: Kind>() {
+    all_taken_up::<P>(100_000);
+}
+
+/// Each of many workers is inside a task, while this many more wait.
+fn all_taken_up<P: Kind>(waiting: u32) {
     // The sandbox allows a check 32 threads.
     const WORKERS: u32 = 24;
     let (pool, all_in, gate) = (start::<P>(WORKERS), Gate::default(), Gate::default());
@@ -114,7 +124,7 @@ pub fn at_full_size<P: Kind>() {
         });
     }
     all_in.wait();
-    (0..100_000).for_each(|_| spawn(&pool, |_| {}));
+    (0..waiting).for_each(|_| spawn(&pool, |_| {}));
     gate.open();
     stop(pool);
 }

@@ -1,6 +1,7 @@
 //! Workers sleep when there is no work, and never when there is.
 
-use labcheck::{any_of, cue, frozen_anywhere, role, together};
+use labcheck::{any_of, cue, dawdle, frozen_anywhere, role, together};
+use labkit::time::Instant;
 
 use crate::kinds::Kind;
 use crate::rig::*;
@@ -30,6 +31,30 @@ pub fn spawn_at_bedtime<P: Kind>() {
     cue(OWNER);
     spawn(&pool, done.opener());
     done.wait();
+    spawn(&pool, |_| {});
+    settle(OWNER);
+    stop(pool);
+}
+
+/// The searches seldom let a worker spin to the end while the spawner could move. So this times the
+/// worker's way to sleep, and aims the next spawn at its last steps.
+pub fn spawn_after_spinning<P: Kind>() {
+    const NANOSECONDS_A_STEP: u128 = 100;
+    const LONGEST_SPIN: u128 = 2_000;
+    let pool = start::<P>(1);
+    let run_one_task = || {
+        let done = Gate::default();
+        spawn(&pool, done.opener());
+        done.wait();
+    };
+    cue(OWNER);
+    run_one_task();
+    let finished = Instant::now();
+    cue(OWNER);
+    let way_to_sleep = (finished.elapsed().as_nanos() / NANOSECONDS_A_STEP).min(LONGEST_SPIN);
+    run_one_task();
+    let early = any_of(&Vec::from_iter(0..16));
+    dawdle((way_to_sleep as u64).saturating_sub(early));
     spawn(&pool, |_| {});
     settle(OWNER);
     stop(pool);
