@@ -6,7 +6,7 @@ STEPPED_TESTS := $(CARGO) test --locked --package labcheck --package corelab-agr
 	--features corelab-traces/stepped --bin corelab-traces
 PYTHON := PYTHONPATH=notebooks:book $(TOOLS) --pinned python
 # labkit's builds, beside the native one.
-BUILDS := stepped model valgrind
+BUILDS := stepped model valgrind gem5
 # Crates that are in no package: tests compile each by itself.
 LOOSE_CRATES := $(wildcard autograder/tests/cli/fixtures/*.rs labs/kit/tests/assembly/twins.rs)
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 const EMBEDDED: &[&str] = &[
     "Cargo.toml",
     "Cargo.lock",
+    "gem5-configs",
     "labs",
     "notebooks/labbook",
     "autograder/machine",
@@ -30,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for entry in WalkDir::new(part).sort_by_file_name() {
             let path = entry?.into_path();
             if path.extension().is_some_and(|end| {
-                ["rs", "toml", "lock", "md", "py", "ipynb"]
+                ["rs", "toml", "lock", "md", "py", "ipynb", "json"]
                     .iter()
                     .any(|known| end == *known)
             }) {

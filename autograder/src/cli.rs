@@ -49,6 +49,8 @@ pub enum Command {
     Bench(BenchArgs),
     /// Race mixes of task order, balancing and overflow on one workload
     Race(Box<crate::race::RaceArgs>),
+    /// Run a lab in gem5, on 1 to 16 simulated cores
+    Sim(Box<crate::sim::SimArgs>),
     /// List the outcomes of a litmus test under a memory model
     Litmus(LitmusArgs),
     /// Grade the grader: it must catch every mutant and accept every right variant
@@ -58,6 +60,9 @@ pub enum Command {
         /// Try only the written mutants and the variants whose names contain this
         #[arg(long, value_name = "TEXT", value_delimiter = ',', requires = "id")]
         only: Vec<String>,
+        /// Audit the gem5 stage instead
+        #[arg(long)]
+        sim: bool,
         #[arg(long)]
         json: bool,
     },
@@ -116,6 +121,9 @@ pub struct GradeArgs {
     /// Add marks for speed by the clock. They need an idle machine
     #[arg(long, conflicts_with = "quick")]
     pub speed: bool,
+    /// Add marks for what it costs in gem5
+    #[arg(long)]
+    pub sim: bool,
     /// The seed of the random schedules
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,

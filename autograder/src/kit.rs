@@ -1,4 +1,4 @@
-//! Builds labkit and the checks' library once for each compiler, in all four builds.
+//! Builds labkit and the checks' library once for each compiler, in all five builds.
 //!
 //! This is the only time that cargo runs, or that the network may be needed. A submission is then
 //! compiled by rustc alone, in the sandbox, against these files.
@@ -34,13 +34,20 @@ pub enum Build {
     Model,
     Valgrind,
     Native,
+    Gem5,
     /// The native kit, beneath lab code that keeps its line numbers.
     Cachegrind,
 }
 
 impl Build {
     /// Those that have a kit of their own.
-    pub const ALL: [Build; 4] = [Build::Stepped, Build::Model, Build::Valgrind, Build::Native];
+    pub const ALL: [Build; 5] = [
+        Build::Stepped,
+        Build::Model,
+        Build::Valgrind,
+        Build::Native,
+        Build::Gem5,
+    ];
     pub const COUNT: usize = Build::Cachegrind as usize + 1;
 
     pub fn of(stage: Stage) -> Build {
@@ -53,7 +60,14 @@ impl Build {
     }
 
     pub fn name(self) -> &'static str {
-        ["stepped", "model", "valgrind", "native", "cachegrind"][self as usize]
+        [
+            "stepped",
+            "model",
+            "valgrind",
+            "native",
+            "gem5",
+            "cachegrind",
+        ][self as usize]
     }
 
     pub fn needs_valgrind(self) -> bool {
@@ -78,11 +92,13 @@ impl Kit {
         let sources = sources(&CRATES, &[])?;
         let fingerprint = assets::digest(sources.iter().map(|(path, text)| (path, text)));
         let dir = cached("kit", toolchain, &sources, |project, into| {
+            let mut builds = Build::ALL.to_vec();
+            builds.retain(|&build| build != Build::Gem5 || cfg!(target_arch = "x86_64"));
             progress.phase(
                 "Building the checkers, once only; this takes a minute or two",
-                Build::ALL.len(),
+                builds.len(),
             );
-            Build::ALL.into_iter().try_for_each(|build| {
+            builds.into_iter().try_for_each(|build| {
                 progress.task(build.name(), || {
                     compile(toolchain, project, build, &into.join(build.name()))
                 })

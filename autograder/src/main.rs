@@ -12,6 +12,7 @@ mod lab;
 mod progress;
 mod race;
 mod serve;
+mod sim;
 mod submission;
 mod toolchain;
 mod workspace;

@@ -51,6 +51,8 @@ def derived(name: str) -> dict[Path, str]:
     with matplotlib.rc_context({**style.STYLE, "svg.fonttype": "none", "svg.hashsalt": name}):
         for title, figure in experiment.figures(run["result"]).items():
             files[BOOK / "src" / "figures" / f"{title}.svg"] = _as_svg(figure)
+    if hasattr(experiment, "files"):
+        files |= experiment.files(run["result"])
     # The manual is also read as plain Markdown, so its facts are written into it.
     marked = re.compile(rf"(<!-- fact {name} (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
     for page in sorted((BOOK / "src" / "manual").glob("*.md")):

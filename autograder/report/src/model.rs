@@ -60,6 +60,16 @@ pub struct Check {
     pub budget: Option<String>,
 }
 
+impl Check {
+    /// The stage as its name gives it. A `cost` check that runs in gem5 has `gem5`.
+    pub fn stage_name(&self) -> String {
+        match self.name.starts_with("gem5: ") {
+            true => "gem5".to_owned(),
+            false => self.stage.to_string(),
+        }
+    }
+}
+
 /// What a `cost` check counted for each operation, in a model of the caches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
@@ -72,6 +82,14 @@ pub struct Cost {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Counts {
+    /// From gem5. It comes first, or it would be read back as `Misses`.
+    Gem5 {
+        cores: usize,
+        cycles: f64,
+        misses: f64,
+        invalidations: f64,
+        transfers: f64,
+    },
     /// Between cores, from the stepped build.
     Sharing {
         read_modify_writes: f64,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use corelab_protocol::{FailureKind, Stage};
+use corelab_protocol::FailureKind;
 
 use crate::{Check, Report, Status};
 
@@ -40,12 +40,13 @@ pub fn step_title(report: &Report, step: usize) -> Option<&String> {
     report.steps.get(step.checked_sub(1)?)
 }
 
-pub fn by_stage<'a>(checks: &[&'a Check]) -> BTreeMap<Stage, Vec<&'a Check>> {
+pub fn by_stage<'a>(checks: &[&'a Check]) -> Vec<(String, Vec<&'a Check>)> {
     let mut stages = BTreeMap::<_, Vec<_>>::new();
     for &check in checks {
-        stages.entry(check.stage).or_default().push(check);
+        let stage = (check.stage, check.stage_name());
+        stages.entry(stage).or_default().push(check);
     }
-    stages
+    Vec::from_iter(stages.into_iter().map(|((_, name), all)| (name, all)))
 }
 
 pub fn mark(status: Status) -> &'static str {

@@ -83,7 +83,17 @@ pub fn costs(report: &Report) -> Vec<String> {
     let describe = |check: &Check| {
         let Cost { per, counts } = check.cost.as_ref()?;
         let name = check.name.trim_start_matches("cost: ");
+        let name = name.trim_start_matches("gem5: ");
         let counted = match counts {
+            Counts::Gem5 {
+                cores,
+                cycles,
+                misses,
+                invalidations,
+                transfers,
+            } => format!(
+                "Each {per}, on {cores} cores in gem5: cycles {cycles}, misses {misses}, invalidations {invalidations}, transfers {transfers} ({name})."
+            ),
             Counts::Sharing {
                 read_modify_writes,
                 full_fences,

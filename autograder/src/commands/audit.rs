@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{show, show_json};
-use crate::audit::{Counts, LabAudit, audit};
+use crate::audit::{Counts, LabAudit, audit, audit_gem5_stage};
 use crate::grader::Grader;
 use crate::lab::Lab;
 use crate::progress::Progress;
@@ -17,8 +17,10 @@ struct Audit {
     labs: Vec<LabAudit>,
 }
 
-pub fn run(id: Option<&str>, only: &[String], json: bool) -> Result<u8> {
-    let labs = id.map_or_else(Lab::all, |id| Ok(vec![Lab::find(id)?]))?;
+pub fn run(id: Option<&str>, only: &[String], sim: bool, json: bool) -> Result<u8> {
+    let mut labs = id.map_or_else(Lab::all, |id| Ok(vec![Lab::find(id)?]))?;
+    labs.retain(|lab| !sim || id.is_some() || !lab.simulated_tasks().is_empty());
+    let audit = if sim { audit_gem5_stage } else { audit };
     let progress = Progress::new();
     let grader = Grader::new(&progress)?;
     let labs = labs

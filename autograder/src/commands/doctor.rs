@@ -6,6 +6,7 @@ use crate::cache;
 use crate::grader::{self, Grader};
 use crate::kit::Build;
 use crate::progress::Progress;
+use crate::sim::Gem5;
 
 const CHECKERS: [Stage; 8] = [
     Stage::Unit,
@@ -31,6 +32,14 @@ pub fn run() -> Result<u8> {
     match &tools.valgrind {
         Some(valgrind) => line('✓', "valgrind", format!("{} at {}", valgrind.version, valgrind.path.display()))?,
         None => line('-', "valgrind", "not on PATH. Run `sudo apt-get install valgrind`, or run ./corelab from a checkout with micromamba on PATH".to_owned())?,
+    }
+    match Gem5::find() {
+        Ok(gem5) => line('✓', "gem5", gem5.whereabouts())?,
+        Err(why) => line(
+            '-',
+            "gem5",
+            format!("only `sim` and `--sim` need it, and {why:#}"),
+        )?,
     }
     line('✓', "sandbox", grader.sandbox.describe())?;
     line('✓', "cache", cache::dir()?.display().to_string())?;

@@ -18,6 +18,7 @@ pub fn run(args: &GradeArgs) -> Result<u8> {
         seed: args.seed,
         advise: args.advise,
         speed: args.speed,
+        sim: args.sim,
         ..usual(if args.quick {
             Effort::Quick
         } else {
@@ -56,6 +57,7 @@ pub fn usual(effort: Effort) -> Options {
         seed: DEFAULT_SEED,
         advise: false,
         speed: false,
+        sim: false,
         repeat: String::new(),
     }
 }
@@ -105,6 +107,7 @@ pub fn grade(lab: &Lab, origin: &Origin, mut options: Options) -> Result<Report>
         Some(origin_flag(origin)),
         (options.effort == Effort::Quick).then(|| " --quick".to_owned()),
         options.speed.then(|| " --speed".to_owned()),
+        options.sim.then(|| " --sim".to_owned()),
     ];
     let flags: String = flags.into_iter().flatten().collect();
     options.repeat = format!("corelab grade {}{flags} --seed {}", lab.id, options.seed);

@@ -12,6 +12,7 @@ mod litmus;
 mod race;
 mod replay;
 mod serve;
+mod sim;
 mod watch;
 
 use std::io::{ErrorKind, Write};
@@ -31,8 +32,14 @@ pub fn run(command: Command) -> Result<u8> {
         Command::Replay(args) => replay::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Race(args) => race::run(&args),
+        Command::Sim(args) => sim::run(&args),
         Command::Litmus(args) => litmus::run(&args),
-        Command::Audit { id, only, json } => audit::run(id.as_deref(), &only, json),
+        Command::Audit {
+            id,
+            only,
+            sim,
+            json,
+        } => audit::run(id.as_deref(), &only, sim, json),
         Command::Serve(args) => serve::run(&args),
         Command::Exec { command } => exec::run(&command),
         Command::Doctor => doctor::run(),

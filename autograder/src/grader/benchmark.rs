@@ -34,7 +34,7 @@ pub(super) const WATCH_EVERY: Duration = Duration::from_millis(200);
 
 /// cargo's release profile. Where a loop happens to fall can change its speed by a fifth, so every
 /// contender's code is aligned, and kept clear of an erratum in Intel's handling of jumps.
-const FLAGS: &[&str] = &[
+pub(super) const FLAGS: &[&str] = &[
     "-Copt-level=3",
     "-Cdebug-assertions=off",
     "-Cllvm-args=-align-all-functions=6",

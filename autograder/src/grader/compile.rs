@@ -293,8 +293,8 @@ pub fn rlib(lab: &Lab, dir: &Path) -> PathBuf {
     dir.join(format!("library/lib{}.rlib", lab.id))
 }
 
-/// Overflow checks and debug assertions are on, as they are under `cargo test`. Misses are counted
-/// on the code that a release build would run.
+/// Overflow checks and debug assertions are on, as they are under `cargo test`. Misses and cycles
+/// are counted on the code that a release build would run.
 fn flags(build: Build) -> &'static [&'static str] {
     match build {
         Build::Valgrind => &["-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"],
@@ -307,6 +307,13 @@ fn flags(build: Build) -> &'static [&'static str] {
         Build::Cachegrind => &[
             "-Copt-level=3",
             "-Cdebuginfo=line-tables-only",
+            "-Ccodegen-units=1",
+        ],
+        Build::Gem5 => &[
+            "-Copt-level=3",
+            "-Ctarget-feature=+crt-static",
+            "-Crelocation-model=static",
+            "-Cstrip=debuginfo",
             "-Ccodegen-units=1",
         ],
         Build::Stepped | Build::Model => &["-Cstrip=symbols", "-Ccodegen-units=1"],

@@ -178,6 +178,19 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// A simulation that gave no verdict leaves the total.
+    pub fn mark_simulated(&mut self, findings: &BTreeMap<String, Finding>) {
+        self.mark(findings);
+        for check in &mut self.checks {
+            if let Some(finding) = findings
+                .get(&check.name)
+                .filter(|it| it.undecided.is_some())
+            {
+                (check.max_points, check.detail) = (0, finding.detail.clone());
+            }
+        }
+    }
+
     pub fn mark_speed(&mut self, task: &Task, timing: Timing) {
         let at = self
             .checks

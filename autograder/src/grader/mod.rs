@@ -19,6 +19,7 @@ mod misses;
 pub mod playground;
 mod race;
 mod rules;
+mod simulated;
 mod speed;
 mod speedup;
 mod stand_in_steps;
@@ -28,6 +29,7 @@ mod valgrind;
 mod vetting;
 mod weaken;
 mod weakest;
+mod workloads;
 
 use anyhow::{Context, Result};
 use corelab_protocol::{Effort, Failure, FailureKind, Outcome, Stage};
@@ -45,6 +47,7 @@ pub use self::marking::ungraded;
 use self::rules::Ruling;
 pub use self::vetting::Earlier;
 pub use self::weaken::weakenings;
+pub use self::workloads::Workloads;
 use crate::assets;
 use crate::bench::Bench;
 use crate::kit::{self, Build, Kit};
@@ -74,6 +77,8 @@ pub struct Options {
     pub advise: bool,
     /// Switches the `speed` checks on.
     pub speed: bool,
+    /// Switches the gem5 stage on.
+    pub sim: bool,
     /// The command that repeats this grade.
     pub repeat: String,
 }
@@ -135,7 +140,9 @@ impl Grader {
         options: &Options,
         progress: &Progress,
     ) -> Result<Report> {
-        self.try_canaries_for(&tasks(lab, options), progress)?;
+        let mut tasks = tasks(lab, options);
+        tasks.retain(|task| !task.is_simulated());
+        self.try_canaries_for(&tasks, progress)?;
         self.grade_after_canaries(lab, files, earlier, options, progress)
     }
 
@@ -147,6 +154,9 @@ impl Grader {
         options: &Options,
         progress: &Progress,
     ) -> Result<Report> {
+        let simulates = tasks(lab, options).iter().any(Task::is_simulated);
+        let simulator = simulates.then(|| self.simulator(progress));
+        let (simulator, mut gem5) = (simulator.transpose()?, None);
         let admission = self.admit(lab, files, progress)?;
         let attempt = Attempt::new(self, lab, &admission.files)?;
         // A drawing may quote the planted code, which the learner was given.
@@ -158,7 +168,7 @@ impl Grader {
             "Valgrind is not installed",
         );
         let mut runnable = all.clone();
-        runnable.retain(|task| lab.has_code_for(task, &admission.files));
+        runnable.retain(|task| !task.is_simulated() && lab.has_code_for(task, &admission.files));
         let admitted = match rules::check(lab, &admission.files) {
             Ruling::Obeyed => sheet.mark_rules(None),
             Ruling::Broken(finding) => sheet.mark_rules(Some(finding)),
@@ -201,6 +211,11 @@ impl Grader {
             if let Some(tasks) = due(|stage| stage == Stage::Cost, &sheet) {
                 sheet.mark(&run_all("Counting the cost", tasks)?);
             }
+            if let Some(simulator) = simulator.filter(|_| !sheet.is_wrong()) {
+                let simulated = self.simulate(&simulator, lab, files, progress)?;
+                sheet.mark_simulated(&simulated.findings);
+                gem5 = simulated.gem5;
+            }
             let timed = of(|stage| stage == Stage::Speed);
             if !sheet.is_wrong() && !timed.is_empty() {
                 // These carry marks, so everyone is timed on the same earlier labs.
@@ -213,9 +228,11 @@ impl Grader {
                 sheet.advise(attempt.advice(findings.values(), options.seed, progress)?);
             }
         }
+        let mut provenance = self.provenance(lab, files, options);
+        (provenance.versions).extend(gem5.map(|version| ("gem5".to_owned(), version)));
         Ok(Report {
             needs,
-            ..sheet.into_report(self.provenance(lab, files, options))
+            ..sheet.into_report(provenance)
         })
     }
 
@@ -276,5 +293,6 @@ pub fn tasks<'a>(lab: &'a Lab, options: &Options) -> Vec<Task<'a>> {
         .into_iter()
         .filter(|task| options.effort == Effort::Full || QUICK_STAGES.contains(&task.stage))
         .filter(|task| options.speed || task.stage != Stage::Speed)
+        .chain(lab.simulated_tasks().into_iter().filter(|_| options.sim))
         .collect()
 }

@@ -26,6 +26,11 @@ pub struct Budget {
     pub least_misses: Option<f64>,
     /// The least speed-up on simulated cores, for a scenario that hands out `labcheck::work`.
     pub speedup: Option<f64>,
+    /// Makes it a check of the gem5 stage, on so many cores. `transfers` are then gem5's.
+    pub gem5_cores: Option<usize>,
+    /// For gem5: the most cycles, and the most copies lost to a write.
+    pub cycles: Option<f64>,
+    pub invalidations: Option<f64>,
     /// For `speed`: the least throughput, as a share of the fastest peer's.
     pub ratio: Option<f64>,
 }
@@ -44,6 +49,8 @@ impl Budget {
         let limits = [
             (self.read_modify_writes, "", " read-modify-writes"),
             (self.barriers, "", barriers),
+            (self.cycles, "", " cycles"),
+            (self.invalidations, "", " invalidations"),
             (self.transfers, "", " transfers"),
             (self.futex_calls, "", " futex calls"),
             (self.misses, "", " misses"),
@@ -63,7 +70,15 @@ impl Budget {
             of_updates || !self.weakest,
             "`weakest` needs a budget of `read_modify_writes` or `barriers`, or a Mutex would pass it"
         );
-        let of_sharing = of_updates || self.transfers.is_some();
+        let only_in_gem5 = self.cycles.or(self.invalidations);
+        let of_sharing = of_updates || self.transfers.or(only_in_gem5).is_some();
+        ensure!(
+            match self.gem5_cores {
+                Some(_) => of_sharing && !of_updates,
+                None => only_in_gem5.is_none(),
+            },
+            "`gem5_cores` goes with a budget of `cycles`, `invalidations` or `transfers`"
+        );
         ensure!(
             !(of_sharing && self.counts_misses()),
             "one run cannot count both misses and sharing"

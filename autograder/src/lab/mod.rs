@@ -6,6 +6,7 @@ mod hunt;
 mod mutants;
 mod needs;
 mod probes;
+mod workloads;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +22,7 @@ pub use self::hunt::Version;
 pub use self::mutants::{Argued, Mutant, Mutants};
 pub use self::needs::StandIn;
 pub use self::probes::{Case, Probe, WITNESSES};
+pub use self::workloads::Workload;
 use crate::assets;
 use crate::kit::Build;
 
@@ -103,12 +105,21 @@ pub struct Task<'a> {
 
 impl Task<'_> {
     pub fn name(&self) -> String {
-        format!("{}: {}", self.stage, self.scenario.name)
+        match self.is_simulated() {
+            true => format!("gem5: {}", self.scenario.name),
+            false => format!("{}: {}", self.stage, self.scenario.name),
+        }
+    }
+
+    /// It belongs to the gem5 stage, which is a part of `cost` that only `--sim` switches on.
+    pub fn is_simulated(&self) -> bool {
+        self.scenario.budget.gem5_cores.is_some()
     }
 
     pub fn build(&self) -> Build {
         match self.scenario.budget.counts_misses() {
             true => Build::Cachegrind,
+            false if self.is_simulated() => Build::Gem5,
             false => Build::of(self.stage),
         }
     }
@@ -159,7 +170,15 @@ impl Lab {
                 "no source rule is called `{grant}`"
             );
         }
-        let tasks = self.tasks();
+        for task in self.simulated_tasks() {
+            let (workload, budget) = (self.workload(&task.scenario.id)?, &task.scenario.budget);
+            ensure!(
+                !workload.baseline && workload.per == budget.per,
+                "{}: its workload must run the learner's code, and agree on `per`",
+                task.name()
+            );
+        }
+        let tasks = self.every_task();
         for task in &tasks {
             let (
                 name,
@@ -203,8 +222,18 @@ impl Lab {
         Ok(())
     }
 
-    /// By stage, then in the order written.
+    /// By stage, then in the order written. Those that need gem5 are left out.
     pub fn tasks(&self) -> Vec<Task<'_>> {
+        let tasks = self.every_task().into_iter();
+        tasks.filter(|task| !task.is_simulated()).collect()
+    }
+
+    pub fn simulated_tasks(&self) -> Vec<Task<'_>> {
+        let tasks = self.every_task().into_iter();
+        tasks.filter(Task::is_simulated).collect()
+    }
+
+    fn every_task(&self) -> Vec<Task<'_>> {
         let mut tasks = Vec::new();
         for (step, scenario) in (1..)
             .zip(&self.steps)

@@ -25,6 +25,9 @@ struct Recipe {
     /// It is right, and only a `cost` check may catch it.
     #[serde(default)]
     costly: bool,
+    /// It is right, and the gem5 stage must catch it. Unless it is `costly` too, nothing else need.
+    #[serde(default)]
+    gem5: bool,
     /// A variant to start from, or a file of its own. Without either, the reference.
     base: Option<String>,
     file: Option<String>,
@@ -54,6 +57,7 @@ pub struct Mutant {
     /// Where this bug once shipped.
     pub source: Option<String>,
     pub costly: bool,
+    pub gem5: bool,
     pub files: Files,
 }
 
@@ -74,6 +78,7 @@ impl Mutants {
                 fault: recipe.fault,
                 source: recipe.source,
                 costly: recipe.costly,
+                gem5: recipe.gem5,
                 files,
             })
         };

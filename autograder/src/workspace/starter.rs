@@ -56,8 +56,8 @@ pub fn shared_files() -> Result<Vec<File>> {
             Owner::Course,
         ),
     ];
-    let native =
-        assets::under("labs/kit/src").filter(|(path, _)| !path.starts_with("instrumented/"));
+    let is_graders = |path: &str| path.starts_with("instrumented/") || path.starts_with("gem5/");
+    let native = assets::under("labs/kit/src").filter(|(path, _)| !is_graders(path));
     files
         .extend(native.map(|(path, text)| file(format!("labkit/src/{path}"), text, Owner::Course)));
     let labbook = assets::under("notebooks/labbook");

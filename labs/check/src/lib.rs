@@ -16,6 +16,7 @@ mod rivalry;
 mod roles;
 mod runner;
 mod scripts;
+pub mod sim;
 mod stream;
 
 pub use call::Method;

@@ -22,7 +22,9 @@ thread_local! {
 
 struct Heap;
 
-#[global_allocator]
+// gem5 would write out the whole arena, at the start and for each new thread.
+#[cfg_attr(not(feature = "gem5"), global_allocator)]
+#[cfg_attr(feature = "gem5", expect(dead_code))]
 static HEAP: Heap = Heap;
 
 fn arena() -> *mut u8 {

@@ -1,5 +1,7 @@
 //! Grades the grader.
 
+mod simulated;
+
 use anyhow::{Result, bail, ensure};
 use corelab_protocol::{Effort, FailureKind, Site, Stage, Weakening};
 use corelab_report::{Check, Status};
@@ -7,6 +9,7 @@ use corelab_rules::{Files, Index};
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use self::simulated::audit_gem5_stage;
 use crate::cli::DEFAULT_SEED;
 use crate::grader::{Attempt, Compiled, Earlier, Grader, Options, Settings, line_at, weakenings};
 use crate::kit::Build;
@@ -57,6 +60,16 @@ pub struct VariantResult {
 }
 
 impl Counts {
+    fn of(mutants: &[MutantResult], variants: &[VariantResult], argued: &[MutantResult]) -> Counts {
+        Counts {
+            mutants: mutants.len(),
+            caught: mutants.iter().filter(|it| it.stage.is_some()).count(),
+            variants: variants.len(),
+            accepted: variants.iter().filter(|it| it.accepted).count(),
+            argued: argued.len(),
+        }
+    }
+
     pub fn plus(self, other: Counts) -> Counts {
         Counts {
             mutants: self.mutants + other.mutants,
@@ -87,7 +100,7 @@ pub fn audit(grader: &Grader, lab: &Lab, only: &[String], progress: &Progress) -
         mut variants,
     ) = (Mutants::of(lab)?, lab.variants());
     let is_picked = |name: &str| only.is_empty() || only.iter().any(|part| name.contains(part));
-    written.retain(|mutant| is_picked(&mutant.name));
+    written.retain(|mutant| is_picked(&mutant.name) && (mutant.costly || !mutant.gem5));
     variants.retain(|(name, _)| is_picked(name));
     ensure!(
         written.len() + variants.len() > 0,
@@ -121,19 +134,7 @@ pub fn audit(grader: &Grader, lab: &Lab, only: &[String], progress: &Progress) -
     };
     let variant_results = variants.iter().map(try_one).collect::<Result<Vec<_>>>()?;
 
-    let counts = Counts {
-        mutants: mutant_results.len(),
-        caught: mutant_results
-            .iter()
-            .filter(|result| result.stage.is_some())
-            .count(),
-        variants: variant_results.len(),
-        accepted: variant_results
-            .iter()
-            .filter(|result| result.accepted)
-            .count(),
-        argued: argued_results.len(),
-    };
+    let counts = Counts::of(&mutant_results, &variant_results, &argued_results);
     Ok(LabAudit {
         lab: lab.id.clone(),
         counts,
@@ -234,6 +235,7 @@ fn try_mutant(grader: &Grader, lab: &Lab, mutant: &Mutant) -> Result<MutantResul
         source,
         costly,
         files,
+        ..
     } = mutant;
     let mut fault = fault.clone();
     let attempt = Attempt::new(grader, lab, files)?;
@@ -289,6 +291,7 @@ fn try_variant(grader: &Grader, lab: &Lab, name: &str, files: &Files) -> Result<
         seed: DEFAULT_SEED,
         advise: false,
         speed: false,
+        sim: false,
         repeat: String::new(),
     };
     let earlier = Earlier::references(lab)?;

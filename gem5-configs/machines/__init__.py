@@ -1,0 +1,1 @@
+"""The course's machines. Only `board`, `directory`, `snooping` and `support` import gem5."""
