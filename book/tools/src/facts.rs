@@ -84,10 +84,13 @@ pub fn recorded(project: &Project, experiment: &str, with_command: bool) -> Resu
     } = run.machine;
     let kind = if hypervisor == "none" { "" } else { "virtual " };
     let plural = if cores == 1 { "" } else { "s" };
-    let mut text = escape(&format!(
-        "Recorded on {}: {cpu}, {cores} {kind}core{plural}, {system}, Rust {rustc}.",
-        run.date
-    ));
+    let host = format!("{cpu}, {cores} {kind}core{plural}, {system}");
+    // A simulation's counts do not depend on the machine that ran it.
+    let place = match run.facts.get("simulator").and_then(Value::as_str) {
+        Some(simulator) => format!("simulated in {simulator}"),
+        None => host,
+    };
+    let mut text = escape(&format!("Recorded on {}: {place}, Rust {rustc}.", run.date));
     if with_command {
         text += &format!(
             r#" Repeat it with <code title="{}">make record ONLY={}</code>."#,
