@@ -12,7 +12,7 @@ LOOSE_CRATES := $(wildcard autograder/tests/cli/fixtures/*.rs labs/kit/tests/ass
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE := corelab-$(VERSION)-$(shell uname -m)-linux
 
-.PHONY: test test-all lint lint-crates lint-loose-rust lint-scripts starter traces record claims figures package book test-book test-notebooks slides-pdf
+.PHONY: test test-all lint lint-crates lint-loose-rust lint-scripts starter traces record claims figures package book test-book test-notebooks test-gem5 slides-pdf
 
 # The second run is the stepped build's own tests, which need its feature.
 test:
@@ -22,11 +22,16 @@ test:
 
 # Like the book's tests, these use the command that `cargo test` built, and about one core.
 test-notebooks:
-	$(PYTHON) -m pytest --quiet notebooks/tests -m "not long"
+	$(PYTHON) -m pytest --quiet notebooks/tests gem5-configs/tests -m "not long"
+
+# The other tests read what gem5 once wrote. These run it.
+test-gem5:
+	$(CARGO) test --locked --package corelab --test cli -- --ignored gem5::real
+	./corelab audit --sim
 
 test-all: test
 	./corelab audit
-	$(CARGO) test --locked --workspace --tests -- --ignored
+	$(CARGO) test --locked --workspace --tests -- --ignored --skip gem5::real
 	$(STEPPED_TESTS) -- --ignored
 	$(CARGO) test --locked --release --package corelab-flat-memory --features long -- --ignored
 	$(PYTHON) -m pytest --quiet notebooks/tests -m long

@@ -4,6 +4,7 @@ gem5 gem5-configs/run.py --machine snooping --cores 5 PROGRAM [ARGUMENT]...
 """
 
 import argparse
+import atexit
 import json
 import sys
 from collections.abc import Iterator
@@ -95,6 +96,8 @@ def simulate(machine: catalogue.Machine, options: argparse.Namespace) -> Outcome
         max_ticks=options.most_cycles * catalogue.TICKS_A_CYCLE,
     )
     simulator.run()
+    # Another dump would be of no use, and with many cores one takes seconds.
+    atexit.unregister(m5.stats.dump)
     cause = ExitEvent.translate_exit_status(simulator.get_last_exit_event_cause())
     if cause == ExitEvent.MAX_TICK:
         return {"end": "unfinished", "message": f"{options.most_cycles:,} cycles"}

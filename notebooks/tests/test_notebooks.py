@@ -21,6 +21,8 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("CORELAB", str(CORELAB))
     monkeypatch.setenv("CORELAB_CACHE", str(CHECKOUT / "target/tmp/cache"))
     monkeypatch.setenv("LABBOOK_SECONDS", "1")
+    # No such image exists, so the notebooks show their recorded runs of gem5.
+    monkeypatch.setenv("CORELAB_GEM5", "docker:corelab-has-no-such-image")
     monkeypatch.delenv("PYTHONPATH", raising=False)
     subprocess.run([CORELAB, "init", tmp_path], check=True, capture_output=True)
     return tmp_path
@@ -52,6 +54,7 @@ def test_on_a_solution_it_plots_and_judges_each_prediction(workspace, lab):
     said, plots = execute(workspace / lab, guess="2.0")
     assert plots >= 3
     assert "You said 2, and it is" in said
+    assert "It was recorded from the reference solution" in said
     for complaint in ["Next to mend", "Not timed", "Nothing to show", "Write your prediction"]:
         assert complaint not in said
     kept = [json.loads(path.read_bytes()) for path in (workspace / lab / "results").iterdir()]

@@ -92,7 +92,8 @@ pub fn costs(report: &Report) -> Vec<String> {
                 invalidations,
                 transfers,
             } => format!(
-                "Each {per}, on {cores} cores in gem5: cycles {cycles}, misses {misses}, invalidations {invalidations}, transfers {transfers} ({name})."
+                "Each {per}, on {} in gem5: cycles {cycles}, misses {misses}, invalidations {invalidations}, transfers {transfers} ({name}).",
+                count(*cores, "core")
             ),
             Counts::Sharing {
                 read_modify_writes,

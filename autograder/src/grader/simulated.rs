@@ -74,6 +74,7 @@ fn run(
 fn judge(counted: &Counted, budget: &Budget) -> Finding {
     let (each, per) = (counted.each(), &budget.per);
     let cores = budget.gem5_cores.unwrap_or_default();
+    let plural = if cores == 1 { "" } else { "s" };
     let limits = [
         (budget.transfers, each.transfers, "transfers between caches"),
         (budget.invalidations, each.invalidations, "invalidations"),
@@ -82,7 +83,7 @@ fn judge(counted: &Counted, budget: &Budget) -> Finding {
     let exceeded = limits.into_iter().find_map(|(most, spent, what)| {
         let most = most.filter(|&most| spent > most)?;
         Some(format!(
-            "On {cores} simulated cores, each {per} costs {spent} {what}, and the budget is {most}. `corelab sim` shows how that grows with the cores."
+            "On {cores} simulated core{plural}, each {per} costs {spent} {what}, and the budget is {most}. `corelab sim` shows how that grows with the cores."
         ))
     });
     Finding {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use corelab_sandbox::{End, Sandbox};
 use sha2::{Digest, Sha256};
 
@@ -65,25 +65,26 @@ impl<'a> Simulator<'a> {
         progress.phase("Testing gem5", 1);
         let dir = scratch()?;
         let program = grader.compile_canary_for_gem5(dir.path())?;
-        progress.task("a baton goes round", || simulator.try_canary(&program))?;
+        progress.task("its canaries", || simulator.try_canaries(&program))?;
         Ok(simulator)
     }
 
     /// gem5 leaves out a count that is zero, so one that it has renamed would pass every budget.
-    fn try_canary(&self, program: &Path) -> Result<()> {
+    fn try_canaries(&self, program: &Path) -> Result<()> {
         let failed = format!("the gem5 {} failed its canary", self.gem5.whereabouts());
-        let each = match self.run(&Order {
-            program,
-            workload: "canary-relay",
-            busy_cores: 2,
-            cores_in_all: 3,
-        })? {
-            Ok(counted) => counted.each(),
-            Err(stop) => bail!(
-                "{failed}, a program that is known to be right:\n{}",
-                stop.detail.unwrap_or(stop.message)
-            ),
+        let run = |workload| {
+            let order = Order {
+                program,
+                workload,
+                busy_cores: 2,
+                cores_in_all: 3,
+            };
+            self.run(&order)?.map_err(|stop| {
+                let said = stop.detail.unwrap_or(stop.message);
+                anyhow!("{failed}, a program that is known to be right:\n{said}")
+            })
         };
+        let each = run("canary-relay")?.each();
         let is_about = |count: f64, expected: f64| (0.9..1.3).contains(&(count / expected));
         ensure!(
             is_about(each.transfers, 1.0)
@@ -94,7 +95,7 @@ impl<'a> Simulator<'a> {
             each.invalidations,
             each.misses
         );
-        Ok(())
+        run("canary-sleeps").map(drop)
     }
 
     pub fn run(&self, order: &Order) -> Result<Result<Counted, Stop>> {
@@ -141,10 +142,15 @@ impl<'a> Simulator<'a> {
 
     /// The paths are relative, since the program's own is on its stack.
     fn arguments(&self, order: &Order) -> Vec<String> {
-        let mut args = vec![
-            "--listener-mode=off".to_owned(),
-            format!("{CONFIGS}/run.py"),
+        // Writing the whole machine out, three ways, would take longer than most runs.
+        let unwanted = [
+            "--listener-mode=off",
+            "--dump-config=",
+            "--json-config=",
+            "--dot-config=",
         ];
+        let mut args = Vec::from(unwanted.map(str::to_owned));
+        args.push(format!("{CONFIGS}/run.py"));
         args.extend(self.machine.iter().cloned());
         args.extend(self.trace.then(|| "--trace".to_owned()));
         args.extend([

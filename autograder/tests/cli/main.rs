@@ -2,6 +2,7 @@
 
 mod coherence;
 mod exercises;
+mod gem5;
 mod grading;
 mod hunt;
 mod install;
