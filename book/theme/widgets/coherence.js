@@ -1,18 +1,8 @@
 // Cores that read and write x and y, under four coherence protocols at once.
 
+import { REQUESTS, STATES, machine } from "./coherence/machine.js";
 import { button, choice, range } from "./shared/controls.js";
-import {
-  div,
-  drawing,
-  fill,
-  heading,
-  html,
-  note,
-  svg,
-  table,
-  text,
-  widthOf,
-} from "./shared/dom.js";
+import { div, fill, heading, html, note, table, widthOf } from "./shared/dom.js";
 import { list, plural } from "./shared/format.js";
 import { notYet, solved } from "./shared/tasks.js";
 import { Widget } from "./shared/widget.js";
@@ -22,15 +12,6 @@ const PROTOCOLS = ["MSI", "MESI", "MESIF", "MOESI"];
 const VARIABLES = ["x", "y"];
 const MOST_CORES = 4;
 const MOST_STEPS = 200;
-const STATES = {
-  M: ["Modified", "orange"],
-  O: ["Owned", "gold"],
-  E: ["Exclusive", "green"],
-  S: ["Shared", "blue"],
-  F: ["Forward", "purple"],
-  I: ["Invalid", "empty"],
-};
-const REQUESTS = { Read: "BusRd", ReadExclusive: "BusRdX", Upgrade: "BusUpgr" };
 const COUNTS = {
   requests: "Bus requests",
   invalidations: "Invalidations",
@@ -159,82 +140,32 @@ function summarise({ history, protocol }, result) {
 }
 
 /** The caches, the bus and memory, with the latest step's messages on the wires. */
-function machine(width, { cores, lines, history }, { states, values, memory, steps }) {
-  const [pitch, rise] = [width / cores, lines === 1 && width / cores < 120 ? 62 : 48];
-  const x = (core) => (core + 0.5) * pitch;
-  const cacheBottom = lines * rise;
-  const [bus, memoryTop] = [cacheBottom + 36, cacheBottom + 72];
-  const [step, actor] = [steps.at(-1), history.at(-1)?.core];
+function picture(width, { cores, lines, history }, { states, values, memory, steps }) {
+  const stacked = lines === 1 && width / cores < 120;
   const valueOf = (from) => (variable) => `${VARIABLES[variable]}=${from[variable]}`;
-
   const copy = (core, line) => {
     const state = states[line][core];
-    const [name, colour] = STATES[state];
     const shown = variablesIn(line, lines).map(
       state === "I" ? (v) => `${VARIABLES[v]}=–` : valueOf(values),
     );
-    const [boxWidth, y] = [Math.min(pitch - 6, 220), line * rise + 2];
-    const box = { x: x(core) - boxWidth / 2, y, width: boxWidth, height: rise - 4, rx: 6 };
-    const ink = state === "I" ? "w-muted" : "";
-    return [
-      svg("rect", { ...box, class: `w-cell w-${colour}` }),
-      text(x(core), y + 14, name, `w-strong ${ink}`),
-      (rise > 48 ? shown : [shown.join(" ")]).map((row, index) =>
-        text(x(core), y + 31 + 15 * index, row, `w-mono ${ink}`),
-      ),
-    ];
+    return { state, rows: stacked ? shown : [shown.join(" ")] };
   };
-  // Data runs from a cache or memory, along the bus, to another.
-  const port = (who) => (who === "memory" ? [width / 2, memoryTop, 1] : [x(who), cacheBottom, -1]);
-  const flow = (from, to, colour, shift) => {
-    const [[x0, y0], [x1, y1, way]] = [port(from), port(to)];
-    const head = `m-5 ${-7 * way}l5 ${7 * way}l5 ${-7 * way}`;
-    const d = `M${x0 + shift} ${y0}V${bus + shift}H${x1 + shift}V${y1}${head}`;
-    return svg("path", { d, class: `w-line w-flow w-${colour}` });
-  };
-  const tag = (core, label, className) =>
-    core === cores - 1
-      ? text(x(core) - 10, cacheBottom + 17, label, `w-end ${className}`)
-      : text(x(core) + 12, cacheBottom + 17, label, `w-start ${className}`);
   const stale = VARIABLES.filter((_, variable) => memory[variable] !== values[variable]);
   const inMemory = [0, 1].map(valueOf(memory)).join(" ");
   const describe = (core) => `core ${core} ${list(states.map((line) => STATES[line[core]][0]))}`;
-  const wires = range(0, cores - 1).map((core) => `M${x(core)} ${cacheBottom}V${bus}`);
-  return drawing(
-    width,
-    memoryTop + 46,
-    `${range(0, cores - 1)
-      .map(describe)
-      .join("; ")}; memory has ${inMemory}`,
-    svg("path", {
-      d: `${wires.join("")}M2 ${bus}H${width - 2}M${width / 2} ${bus}V${memoryTop}`,
-      class: "w-wire",
-    }),
-    text(2, bus + 13, "bus", "w-muted w-start"),
-    range(0, cores - 1).map((core) => range(0, lines - 1).map((line) => copy(core, line))),
-    svg("rect", {
-      x: width / 2 - 95,
-      y: memoryTop,
+  const [everyCore, step] = [range(0, cores - 1), steps.at(-1)];
+  return machine(width, {
+    label: `${everyCore.map(describe).join("; ")}; memory has ${inMemory}`,
+    caches: everyCore.map((core) => range(0, lines - 1).map((line) => copy(core, line))),
+    rise: stacked ? 62 : 48,
+    wire: "bus",
+    home: {
+      title: stale.length > 0 ? `Memory: ${list(stale)} stale` : "Memory",
+      row: inMemory,
       width: 190,
-      height: 44,
-      rx: 6,
-      class: "w-cell w-empty",
-    }),
-    text(
-      width / 2,
-      memoryTop + 14,
-      stale.length > 0 ? `Memory: ${list(stale)} stale` : "Memory",
-      "w-strong",
-    ),
-    text(width / 2, memoryTop + 31, inMemory, "w-mono"),
-    step && [
-      step.writeBack && flow(step.supplier ?? actor, "memory", "orange", step.request ? 5 : 0),
-      step.writeBack && text(width / 2 + 16, bus + 21, "write-back", "w-start"),
-      step.supplier !== null && flow(step.supplier, actor, "blue", 0),
-      step.request && tag(actor, REQUESTS[step.request], "w-strong"),
-      step.invalidated.map((core) => text(x(core), cacheBottom + 17, "✗", "w-wrong w-large")),
-    ],
-  );
+    },
+    step: step && { ...step, actor: history.at(-1).core, request: REQUESTS[step.request] },
+  });
 }
 
 function log(history, { steps }) {
@@ -270,7 +201,7 @@ export async function mount(element) {
   function draw(state, result) {
     const replay = result[state.protocol];
     panels.forEach((panel, core) => (panel.hidden = core >= state.cores));
-    fill(view, machine(widthOf(view), state, replay));
+    fill(view, picture(widthOf(view), state, replay));
     fill(steps, log(state.history, replay));
     const row = ([key, name]) => [name, ...PROTOCOLS.map((protocol) => result[protocol][key])];
     const column = 1 + PROTOCOLS.indexOf(state.protocol);
