@@ -50,7 +50,7 @@ def figures(result: list[Results]) -> dict[str, Figure]:
         by_cores(left, list(speedups))
         by_cores(right, list(fractions))
     left.legend(loc="upper left")
-    left.set(ylabel="Simulated speed-up", ylim=(0, MOST), yticks=range(0, MOST + 1, 4))
+    left.set(ylabel="Simulated speed-up", ylim=(0, None))
     right.set(ylabel="Karp-Flatt metric", ylim=(0, None))
     right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return {"amdahl-gem5": figure}

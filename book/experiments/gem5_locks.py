@@ -40,6 +40,7 @@ def figures(result: list[Results]) -> dict[str, Figure]:
             line = _directory(result, lock, count)
             axes.plot(list(line), list(line.values()), "o-", color=colour, ms=4, label=name)
         axes.set(ylabel=label, ylim=(0, None))
+        axes.locator_params(axis="y", steps=[1, 2, 5])
         by_cores(axes, list(_directory(result, "mcs", count)))
     figure.legend(handles=both[0].lines, loc="outside upper center", ncols=len(LOCKS))
     return {"spinning-gem5": figure}
