@@ -3,5 +3,6 @@
 from .lab import Lab
 from .predictions import compare
 from .run import Run
+from .sweep import Sweep
 
-__all__ = ["Lab", "Run", "compare"]
+__all__ = ["Lab", "Run", "Sweep", "compare"]

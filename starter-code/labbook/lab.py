@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from . import plots, style
 from .run import Run
+from .sweep import Sweep
 
 WORKSPACE = Path(__file__).resolve().parent.parent
 
@@ -56,6 +57,25 @@ class Lab:
             (self._results / name).write_text(json.dumps({**results, "label": label}), "utf-8")
         return run
 
+    def sim(self, *workloads: str, reference: bool = False, **options: int | str) -> Sweep:
+        """Runs the code in gem5. The options are `corelab sim`'s, such as `cores="2,16"`.
+
+        With no gem5 and no options, it gives the reference's recorded runs instead, and says so.
+        """
+        flags = [f"--workload={workload}" for workload in workloads]
+        flags += [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+        try:
+            sweep = Sweep(self._corelab("sim", reference, *flags))
+        except RuntimeError as error:
+            if options or "there is no gem5" not in str(error):
+                raise
+            print(f"{error}\nUntil then, this is not your code.")
+            sweep = Sweep.recorded(self.name)
+            if workloads:
+                sweep.table = sweep.table[sweep.table["workload"].isin(workloads)]
+        print(sweep.remarks())
+        return sweep
+
     def history(self) -> Figure | None:
         """The newest kept run of each label, against its fastest peer."""
         runs = [Run.load(path) for path in sorted(self._results.glob("*.json"))]
@@ -85,6 +105,8 @@ class Lab:
             text=True,
             check=False,
         )
-        if done.returncode not in (0, 1):
+        results = json.loads(done.stdout or "{}")
+        # A sweep in which only some runs broke down exits with 2, and lists them.
+        if done.returncode not in (0, 1) and not results.get("failures"):
             raise RuntimeError(done.stderr.strip())
-        return json.loads(done.stdout)
+        return results

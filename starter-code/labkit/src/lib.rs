@@ -15,6 +15,7 @@
 //! ready.store(true, Release);
 //! ```
 
+#[cfg_attr(feature = "gem5", path = "gem5/mod.rs")]
 #[cfg_attr(feature = "instrumented", path = "instrumented/mod.rs")]
 mod build;
 
