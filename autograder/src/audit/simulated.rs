@@ -24,7 +24,11 @@ pub fn audit_gem5_stage(
     );
     let simulator = grader.simulator(progress)?;
     let try_one = |name: &str, files: &Files| -> Result<VariantResult> {
-        let simulate = || grader.simulate(&simulator, lab, files, &Progress::silent());
+        // A mutant or a variant of a lab of exercises holds only those that it changes.
+        let mut whole = lab.reference();
+        whole.retain(|_, _| !lab.exercises().is_empty());
+        whole.extend(files.clone());
+        let simulate = || grader.simulate(&simulator, lab, &whole, &Progress::silent());
         let (mut objections, mut over_budget) = (Vec::new(), Vec::new());
         for (check, finding) in progress.task(name, simulate)?.findings {
             let (list, why) = match (finding.outcome.failure, finding.undecided) {
@@ -61,11 +65,13 @@ pub fn audit_gem5_stage(
     );
 
     let try_mutant = |mutant: &Mutant| {
-        let check = try_one(&mutant.name, &mutant.files)?.over_budget.pop();
+        let mut tried = try_one(&mutant.name, &mutant.files)?;
+        let check = tried.over_budget.pop();
+        tried.objections.insert(0, mutant.fault.clone());
         Ok(MutantResult {
             name: mutant.name.clone(),
             generated: false,
-            fault: mutant.fault.clone(),
+            fault: tried.objections.join(" "),
             source: mutant.source.clone(),
             stage: check.as_ref().map(|_| Stage::Cost),
             check,

@@ -30,7 +30,7 @@ const ON_HARDWARE: Limits = Limits {
 pub struct Workloads<'a> {
     grader: &'a Grader,
     lab: &'a Lab,
-    files: &'a Files,
+    files: Files,
     choice: Choice,
     dir: TempDir,
 }
@@ -40,14 +40,14 @@ impl<'a> Workloads<'a> {
     pub fn new(
         grader: &'a Grader,
         lab: &'a Lab,
-        files: &'a Files,
+        files: &Files,
         earlier: &Earlier,
         progress: &Progress,
     ) -> Result<Self> {
         Ok(Workloads {
             grader,
             lab,
-            files,
+            files: lab.with_supplied_files(files),
             choice: grader.choose(lab, earlier, Purpose::Stress, progress)?,
             dir: scratch()?,
         })
@@ -58,7 +58,7 @@ impl<'a> Workloads<'a> {
     }
 
     pub fn compile(&self, build: Build, progress: &Progress) -> Result<Result<PathBuf, Stop>> {
-        let unreadable = match rules::check(self.lab, self.files) {
+        let unreadable = match rules::check(self.lab, &self.files) {
             Ruling::Obeyed => None,
             Ruling::Broken(finding) => return Ok(Err(stop("", finding))),
             Ruling::Unreadable(finding) => Some(finding),
@@ -76,7 +76,7 @@ impl<'a> Workloads<'a> {
         let dir = self.dir.path().join(build.name());
         progress.phase("Compiling", 1);
         let compiled = progress.task(format!("the {} build", build.name()), || {
-            self.grader.compile(&program, self.lab, self.files, &dir)
+            self.grader.compile(&program, self.lab, &self.files, &dir)
         })?;
         // The compiler says better than the rules why source cannot be read.
         Ok(match (compiled, unreadable) {

@@ -41,6 +41,20 @@ impl Lab {
         files
     }
 
+    /// The whole crate, with the exercises of `files` and the course's own version of all else.
+    pub fn with_supplied_files(&self, files: &Files) -> Files {
+        let (modules, mut whole) = (self.exercises(), self.reference());
+        if modules.is_empty() {
+            return files.clone();
+        }
+        let [mut solved, mut theirs] = [&whole, files].map(|it| self.only(&modules, it));
+        solved.remove(&self.root());
+        theirs.remove(&self.root());
+        whole.retain(|path, _| !solved.contains_key(path));
+        whole.extend(theirs);
+        whole
+    }
+
     /// Leaves out the exercises that are just as in the reference.
     pub(super) fn without_reference_exercises(&self, files: Files) -> Files {
         let (mut modules, reference) = (self.exercises(), self.reference());
@@ -93,5 +107,23 @@ impl Lab {
         Some(format!(
             "{root}fn main() {{ labcheck::main(&[{table}]) }}\n"
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_exercises_are_taken_from_a_submission() {
+        let lab = Lab::find("amdahl").unwrap();
+        let path = |name: &str| lab.exercise_path(name);
+        let theirs = ["lib", "archive", "phases"].map(|name| (path(name), "theirs".to_owned()));
+        let whole = lab.with_supplied_files(&theirs.into());
+        assert_eq!(whole[&path("phases")], "theirs");
+        assert!(!whole.contains_key(&path("pipeline")));
+        for supplied in ["lib", "archive"].map(path) {
+            assert_eq!(whole[&supplied], lab.reference()[&supplied]);
+        }
     }
 }
