@@ -80,6 +80,8 @@ fn each_machine_shows_false_sharing() {
 #[ignore = "needs gem5"]
 fn sleeps_timeouts_and_yields_come_back() {
     let waits = "use labkit::{futex, thread, time::{Duration, Instant}};
+        // A scope that has just ended leaves a token, which would end the next park at once.
+        thread::park_timeout(Duration::ZERO);
         let (length, start) = (Duration::from_micros(2), Instant::now());
         let (lock, changed) = (labkit::sync::Mutex::new(()), labkit::sync::Condvar::new());
         thread::sleep(length);
