@@ -93,7 +93,8 @@ impl Lab {
                 continue;
             }
             root += &format!("mod {module};\n");
-            for scenario in &step.scenarios {
+            // A check of the gem5 stage names a workload, and has no function among these.
+            for scenario in (step.scenarios.iter()).filter(|it| it.budget.gem5_cores.is_none()) {
                 let function = scenario.id.replace('-', "_");
                 if scenario.shows_bug {
                     table += &hunt::table_rows(scenario, &format!("{module}::{function}"));
