@@ -1,4 +1,5 @@
-//! Embeds the labs and the kit's sources, so that the command works away from the checkout.
+//! Embeds the labs and the kit's sources, so that the command works away from the checkout. It
+//! embeds its own source too, which Gradescope's machine builds.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -18,6 +19,22 @@ const EMBEDDED: &[&str] = &[
     "autograder/rc11",
     "autograder/runtime",
     "autograder/std-shim",
+    "environment.yml",
+    "autograder/Cargo.toml",
+    "autograder/build.rs",
+    "autograder/src",
+    "autograder/templates",
+    "autograder/litmus/Cargo.toml",
+    "autograder/litmus/src",
+    "autograder/report/Cargo.toml",
+    "autograder/report/src",
+    "autograder/rules/Cargo.toml",
+    "autograder/rules/src",
+    "autograder/sandbox/Cargo.toml",
+    "autograder/sandbox/src",
+];
+const EXTENSIONS: &[&str] = &[
+    "rs", "toml", "lock", "md", "py", "ipynb", "json", "yml", "sh", "html", "css", "js", "svg",
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -30,11 +47,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("cargo::rerun-if-changed={}", part.display());
         for entry in WalkDir::new(part).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|end| {
-                ["rs", "toml", "lock", "md", "py", "ipynb", "json"]
-                    .iter()
-                    .any(|known| end == *known)
-            }) {
+            let end = path.extension().unwrap_or_default();
+            if EXTENSIONS.iter().any(|known| end == *known) {
                 writeln!(
                     table,
                     "({:?}, include_str!({path:?})),",
