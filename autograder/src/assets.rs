@@ -11,6 +11,10 @@ pub fn file(path: &str) -> Option<&'static str> {
         .map(|&(_, text)| text)
 }
 
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FILES.iter().copied()
+}
+
 /// The files under `folder`, by their paths within it.
 pub fn under(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
     let prefix = format!("{folder}/");

@@ -1,5 +1,7 @@
 //! Where the command keeps what it can make again.
 
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -24,6 +26,27 @@ pub fn dir() -> Result<PathBuf> {
                 dir.display()
             )
         })
+}
+
+/// Writes a file whole or not at all, so that a kill or a full disk leaves no half of one.
+pub fn write_whole(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> std::io::Result<()> {
+        if fs::read(path).is_ok_and(|old| old == bytes.as_ref()) {
+            return Ok(());
+        }
+        let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+        let folder = folder.unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let usual = fs::Permissions::from_mode(0o666);
+        let mut file = tempfile::Builder::new()
+            .permissions(usual)
+            .tempfile_in(folder)?;
+        file.write_all(bytes.as_ref())?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Writes a file and the folders above it. One that is already right keeps its date, so that cargo

@@ -3,6 +3,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::commands::{
+    BatchArgs, CourseArgs, GithubArgs, GradescopeArgs, PackArgs, SimilarityArgs,
+};
+
 pub const DEFAULT_SEED: u64 = 1;
 
 /// Grades the labs of the Corelab course on multicore programming.
@@ -75,6 +79,29 @@ pub enum Command {
     },
     /// Check the tools, the sandbox and each checker
     Doctor,
+    /// Make the zip to hand in, and say what is in it
+    Pack(PackArgs),
+    /// Start a course.toml, check it, or add its labs up
+    Course(CourseArgs),
+    /// Grade a class: reports, a gradebook, and what most went wrong
+    Batch(BatchArgs),
+    /// Write the zip that sets a lab up on Gradescope
+    Gradescope(GradescopeArgs),
+    /// Write a GitHub workflow, or Classroom 50's autograders
+    Github(GithubArgs),
+    /// Lay a class's code out for JPlag or MOSS, beside the public solutions
+    Similarity(SimilarityArgs),
+    /// What Gradescope's zip runs
+    #[command(hide = true)]
+    GradescopeRun {
+        root: PathBuf,
+        /// Grade the reference, and write nothing
+        #[arg(long)]
+        rehearse: bool,
+    },
+    /// What a batch runs for each submission
+    #[command(hide = true, name = crate::class::worker::COMMAND)]
+    GradeOne,
 }
 
 #[derive(Args, Clone, Default)]
@@ -127,6 +154,15 @@ pub struct GradeArgs {
     /// The seed of the random schedules
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
+    /// Grade only these steps of the handout, if your course sets no more
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    pub steps: Option<Vec<usize>>,
+    /// Also add the report to this Markdown file, such as a GitHub job's summary
+    #[arg(long, value_name = "FILE")]
+    pub summary: Option<PathBuf>,
+    /// Also write Classroom 50's result file
+    #[arg(long, value_name = "FILE")]
+    pub classroom50: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -48,6 +48,12 @@ pub fn unfinished(report: &Report) -> Vec<Finding<'_>> {
     merge(checks, same_origin)
 }
 
+/// For each distinct failure, the check that tells it best.
+pub fn causes(report: &Report) -> Vec<&Check> {
+    let all = failures(report).into_iter().chain(unfinished(report));
+    all.map(|finding| finding.lead).collect()
+}
+
 /// One finding for each reason to skip.
 pub fn skipped(report: &Report) -> Vec<Finding<'_>> {
     let checks = report.checks.iter().filter(|c| c.status == Status::Skipped);

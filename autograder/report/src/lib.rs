@@ -14,9 +14,11 @@ mod text;
 mod timeline;
 mod wording;
 
-pub use html::html;
+pub use findings::causes;
+pub use html::{Cover, STYLE, html, html_under};
 pub use model::{Advice, Check, Cost, Counts, FORMAT_VERSION, Provenance, Reading, Report, Status};
 pub use needs::{Need, Reason, Used};
 pub use terminal::{
-    drawing, first_to_mend, glance, lead_to_hint, replay_frames, terminal, timed_on,
+    drawing, explanation, first_to_mend, glance, lead_to_hint, replay_frames, terminal, timed_on,
 };
+pub use text::{clean, count};

@@ -80,40 +80,41 @@ pub fn reading(Reading { section, chapter }: &Reading) -> String {
 
 /// A sentence for each check that counted what the code spends.
 pub fn costs(report: &Report) -> Vec<String> {
-    let describe = |check: &Check| {
-        let Cost { per, counts } = check.cost.as_ref()?;
-        let name = check.name.trim_start_matches("cost: ");
-        let name = name.trim_start_matches("gem5: ");
-        let counted = match counts {
-            Counts::Gem5 {
-                cores,
-                cycles,
-                misses,
-                invalidations,
-                transfers,
-            } => format!(
-                "Each {per}, on {} in gem5: cycles {cycles}, misses {misses}, invalidations {invalidations}, transfers {transfers} ({name}).",
-                count(*cores, "core")
-            ),
-            Counts::Sharing {
-                read_modify_writes,
-                full_fences,
-                transfers,
-            } => format!(
-                "Each {per}: read-modify-writes {read_modify_writes}, full fences {full_fences}, line transfers {transfers} ({name})."
-            ),
-            Counts::Misses { misses } => format!("Each {per}: {misses:.2} misses ({name})."),
-            Counts::FutexCalls { futex_calls } => {
-                format!("Each {per}: {futex_calls:.2} futex calls ({name}).")
-            }
-            Counts::Speedup { speedup } => format!("Simulated speed-up: {speedup:.2} ({name})."),
-        };
-        Some(match &check.budget {
-            Some(budget) => format!("{counted} Allowed: {budget}."),
-            None => counted,
-        })
+    report.checks.iter().filter_map(cost).collect()
+}
+
+pub fn cost(check: &Check) -> Option<String> {
+    let Cost { per, counts } = check.cost.as_ref()?;
+    let name = check.name.trim_start_matches("cost: ");
+    let name = name.trim_start_matches("gem5: ");
+    let counted = match counts {
+        Counts::Gem5 {
+            cores,
+            cycles,
+            misses,
+            invalidations,
+            transfers,
+        } => format!(
+            "Each {per}, on {} in gem5: cycles {cycles}, misses {misses}, invalidations {invalidations}, transfers {transfers} ({name}).",
+            count(*cores, "core")
+        ),
+        Counts::Sharing {
+            read_modify_writes,
+            full_fences,
+            transfers,
+        } => format!(
+            "Each {per}: read-modify-writes {read_modify_writes}, full fences {full_fences}, line transfers {transfers} ({name})."
+        ),
+        Counts::Misses { misses } => format!("Each {per}: {misses:.2} misses ({name})."),
+        Counts::FutexCalls { futex_calls } => {
+            format!("Each {per}: {futex_calls:.2} futex calls ({name}).")
+        }
+        Counts::Speedup { speedup } => format!("Simulated speed-up: {speedup:.2} ({name})."),
     };
-    report.checks.iter().filter_map(describe).collect()
+    Some(match &check.budget {
+        Some(budget) => format!("{counted} Allowed: {budget}."),
+        None => counted,
+    })
 }
 
 pub fn replay_command(report: &Report, check: &Check) -> String {

@@ -1,6 +1,8 @@
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use corelab_protocol::Effort;
 use corelab_report::{Report, Status};
 use corelab_rules::Files;
@@ -8,6 +10,7 @@ use corelab_rules::Files;
 use super::{quoted, show, show_json, width};
 use crate::cli::{DEFAULT_SEED, GradeArgs, Origin};
 use crate::grader::{self, Earlier, Grader, Options};
+use crate::hosts::{classroom50, summary};
 use crate::lab::Lab;
 use crate::progress::Progress;
 use crate::workspace::{self, Memory};
@@ -25,19 +28,24 @@ pub fn run(args: &GradeArgs) -> Result<u8> {
             Effort::Full
         })
     };
-    let report = Lab::find(&args.id).and_then(|lab| grade(&lab, &args.origin, options.clone()));
-    if let (Err(error), true) = (&report, args.json) {
+    let heading = args.classroom50.as_ref().map(|_| classroom50::heading());
+    let heading = heading.transpose()?;
+    let find = || {
+        let mut lab = Lab::find(&args.id)?;
+        (args.steps.iter()).try_for_each(|steps| lab.keep_steps(steps))?;
+        anyhow::Ok(lab)
+    };
+    let report = find().and_then(|lab| grade(&lab, &args.origin, options.clone()));
+    if let Err(error) = &report {
         let total = |lab: Lab| {
             grader::tasks(&lab, &options)
                 .iter()
                 .map(|task| task.points)
                 .sum()
         };
-        show_json(&grader::ungraded(
-            &args.id,
-            Lab::find(&args.id).map_or(0, total),
-            error,
-        ))?;
+        let ungraded = grader::ungraded(&args.id, find().map_or(0, total), error);
+        args.json.then(|| show_json(&ungraded)).transpose()?;
+        (args.summary.iter()).try_for_each(|path| add_summary(&ungraded, path))?;
     }
     let report = report?;
     match args.json {
@@ -47,7 +55,21 @@ pub fn run(args: &GradeArgs) -> Result<u8> {
     args.html
         .iter()
         .try_for_each(|path| write_page(&report, path))?;
+    (args.summary.iter()).try_for_each(|path| add_summary(&report, path))?;
+    if let Some((path, heading)) = args.classroom50.as_ref().zip(heading) {
+        cache::write(
+            path,
+            &format!("{:#}\n", classroom50::result(heading, &report)),
+        )?;
+    }
     Ok(report.exit_code())
+}
+
+/// A job's earlier steps may have written to it.
+fn add_summary(report: &Report, path: &Path) -> Result<()> {
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|mut file| writeln!(file, "{}", summary::markdown(report)))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The options of a grade with no other flag.
@@ -65,7 +87,7 @@ pub fn usual(effort: Effort) -> Options {
 pub fn submission(lab: &Lab, origin: &Origin) -> Result<Files> {
     match &origin.from {
         _ if origin.reference => Ok(lab.reference()),
-        Some(path) => submission::read(lab, path),
+        Some(path) => submission::read_any(lab, path),
         None => submission::read(lab, &workspace::holding(lab)?),
     }
 }
@@ -82,7 +104,7 @@ pub fn earlier(lab: &Lab, origin: &Origin) -> Result<Earlier> {
     for needed in lab.all_needs()? {
         let path = (origin.from.clone()).map_or_else(|| workspace::holding(lab), Ok)?;
         match submission::read(&needed, &path) {
-            Err(error) if error.is::<submission::Missing>() => {}
+            Err(error) if error.is::<submission::Missing>() || is_lone_file(&path) => {}
             read => {
                 _ = earlier
                     .labs
@@ -91,6 +113,11 @@ pub fn earlier(lab: &Lab, origin: &Origin) -> Result<Earlier> {
         }
     }
     Ok(earlier)
+}
+
+fn is_lone_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("rs"))
 }
 
 fn origin_flag(origin: &Origin) -> String {
@@ -103,14 +130,7 @@ fn origin_flag(origin: &Origin) -> String {
 
 pub fn grade(lab: &Lab, origin: &Origin, mut options: Options) -> Result<Report> {
     let files = submission(lab, origin)?;
-    let flags = [
-        Some(origin_flag(origin)),
-        (options.effort == Effort::Quick).then(|| " --quick".to_owned()),
-        options.speed.then(|| " --speed".to_owned()),
-        options.sim.then(|| " --sim".to_owned()),
-    ];
-    let flags: String = flags.into_iter().flatten().collect();
-    options.repeat = format!("corelab grade {}{flags} --seed {}", lab.id, options.seed);
+    options.repeat = options.command(lab, &origin_flag(origin));
     let progress = Progress::new();
     let earlier = earlier(lab, origin)?;
     let report = Grader::new(&progress)?.grade(lab, &files, &earlier, &options, &progress)?;

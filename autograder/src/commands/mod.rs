@@ -1,18 +1,24 @@
 //! One module for each command. Each returns its exit status.
 
 mod audit;
+mod batch;
 mod bench;
+mod course;
 mod doctor;
 mod exec;
+mod github;
 mod grade;
+mod gradescope;
 mod hint;
 mod init;
 mod list;
 mod litmus;
+mod pack;
 mod race;
 mod replay;
 mod serve;
 mod sim;
+mod similarity;
 mod watch;
 
 use std::io::{ErrorKind, Write};
@@ -20,6 +26,13 @@ use std::io::{ErrorKind, Write};
 use anyhow::Result;
 use serde::Serialize;
 
+pub use self::batch::BatchArgs;
+pub use self::course::CourseArgs;
+pub use self::github::GithubArgs;
+pub use self::gradescope::GradescopeArgs;
+pub use self::pack::PackArgs;
+pub use self::similarity::SimilarityArgs;
+use crate::class::worker;
 use crate::cli::Command;
 
 pub fn run(command: Command) -> Result<u8> {
@@ -43,6 +56,14 @@ pub fn run(command: Command) -> Result<u8> {
         Command::Serve(args) => serve::run(&args),
         Command::Exec { command } => exec::run(&command),
         Command::Doctor => doctor::run(),
+        Command::Pack(args) => pack::run(&args),
+        Command::Course(args) => course::run(&args),
+        Command::Batch(args) => batch::run(&args),
+        Command::Gradescope(args) => gradescope::write_zip(&args),
+        Command::Github(args) => github::run(&args),
+        Command::Similarity(args) => similarity::run(&args),
+        Command::GradescopeRun { root, rehearse } => gradescope::run(&root, rehearse),
+        Command::GradeOne => worker::serve(),
     }
 }
 
@@ -66,6 +87,17 @@ fn width() -> usize {
     console::Term::stdout()
         .size_checked()
         .map_or(100, |(_, columns)| usize::from(columns).clamp(80, 160))
+}
+
+/// One item of a list, wrapped to the terminal.
+fn bullet(text: &str) -> String {
+    let options = textwrap::Options::new(width()).break_words(false);
+    let options = options.word_separator(textwrap::WordSeparator::AsciiSpace);
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(
+        text.trim_end(),
+        options.initial_indent("  • ").subsequent_indent("    "),
+    )
 }
 
 /// A word as a shell would need it.

@@ -171,6 +171,9 @@ impl Grader {
             cache::write(&program.join("checks/main.rs"), &root)?;
         }
         if folder == "checks" {
+            (lab.private_files.iter()).try_for_each(|(path, text)| {
+                cache::write(&program.join(folder).join(path), text)
+            })?;
             (lab.all_copies(files)?.iter())
                 .try_for_each(|(path, text)| cache::write(&program.join(path), text))?;
         }

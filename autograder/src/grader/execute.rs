@@ -35,10 +35,14 @@ const OUTPUT_LINES_SHOWN: usize = 20;
 const SIGKILL: i32 = 9;
 
 pub fn scratch() -> Result<TempDir> {
+    named_scratch("corelab-")
+}
+
+pub fn named_scratch(prefix: &str) -> Result<TempDir> {
     let base = std::env::temp_dir();
     let dir = base
         .canonicalize()
-        .and_then(|base| tempfile::Builder::new().prefix("corelab-").tempdir_in(base));
+        .and_then(|base| tempfile::Builder::new().prefix(prefix).tempdir_in(base));
     dir.with_context(|| {
         format!(
             "cannot make a folder in {}. Set TMPDIR to one that you can write",

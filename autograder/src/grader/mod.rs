@@ -41,7 +41,7 @@ pub use self::annotate::line_at;
 pub use self::attempt::{Attempt, Settings};
 pub use self::benchmark::{Optimised, Recipe};
 pub use self::compile::Compiled;
-pub use self::execute::scratch;
+pub use self::execute::{named_scratch, scratch};
 use self::marking::Sheet;
 pub use self::marking::ungraded;
 use self::rules::Ruling;
@@ -81,6 +81,24 @@ pub struct Options {
     pub sim: bool,
     /// The command that repeats this grade.
     pub repeat: String,
+}
+
+impl Options {
+    /// `origin` is the flag that names the submission, with a space before it.
+    pub fn command(&self, lab: &Lab, origin: &str) -> String {
+        let flags = [
+            (" --quick", self.effort == Effort::Quick),
+            (" --speed", self.speed),
+            (" --sim", self.sim),
+        ];
+        let flags = String::from_iter(flags.iter().filter(|it| it.1).map(|it| it.0));
+        format!(
+            "corelab grade {}{origin}{}{flags} --seed {}",
+            lab.id,
+            lab.steps_flag(),
+            self.seed
+        )
+    }
 }
 
 /// What one check found.

@@ -5,6 +5,7 @@ mod exercises;
 mod hunt;
 mod mutants;
 mod needs;
+mod private;
 mod probes;
 mod workloads;
 
@@ -21,6 +22,7 @@ pub use self::budget::Budget;
 pub use self::hunt::Version;
 pub use self::mutants::{Argued, Mutant, Mutants};
 pub use self::needs::StandIn;
+pub use self::private::PrivateChecks;
 pub use self::probes::{Case, Probe, WITNESSES};
 pub use self::workloads::Workload;
 use crate::assets;
@@ -51,6 +53,9 @@ pub struct Lab {
     second_mend: Option<String>,
     #[serde(rename = "step")]
     pub steps: Vec<Step>,
+    /// An instructor's own checks, and the lab's files that bring them in, by path from `checks/`.
+    #[serde(skip)]
+    pub private_files: Files,
 }
 
 #[derive(Deserialize)]
@@ -126,10 +131,13 @@ impl Task<'_> {
 }
 
 impl Lab {
+    pub fn ids() -> impl Iterator<Item = &'static str> {
+        assets::under("labs").filter_map(|(path, _)| path.strip_suffix("/lab.toml"))
+    }
+
     /// In the order of the course.
     pub fn all() -> Result<Vec<Lab>> {
-        let ids = assets::under("labs").filter_map(|(path, _)| path.strip_suffix("/lab.toml"));
-        let mut labs = ids.map(Lab::read).collect::<Result<Vec<_>>>()?;
+        let mut labs = Lab::ids().map(Lab::read).collect::<Result<Vec<_>>>()?;
         labs.sort_by_key(|lab| (lab.chapter, lab.second));
         Ok(labs)
     }
@@ -220,6 +228,35 @@ impl Lab {
             scenario.budget.validate(*stage).context(name)?;
         }
         Ok(())
+    }
+
+    /// Takes the checks out of every other step. Steps count from 1.
+    pub fn keep_steps(&mut self, kept: &[usize]) -> Result<()> {
+        let (id, last) = (self.id.clone(), self.steps.len());
+        ensure!(
+            !kept.is_empty() && kept.iter().all(|step| (1..=last).contains(step)),
+            "the steps of {id} are 1 to {last}"
+        );
+        for (_, step) in (1..)
+            .zip(&mut self.steps)
+            .filter(|(at, _)| !kept.contains(at))
+        {
+            step.scenarios.clear();
+        }
+        self.validate()
+            .with_context(|| format!("those steps of {id} need another"))
+    }
+
+    /// What a command needs to grade the same steps, with a space before it. Nothing if all are kept.
+    pub fn steps_flag(&self) -> String {
+        let kept = (1..)
+            .zip(&self.steps)
+            .filter(|(_, step)| !step.scenarios.is_empty());
+        let kept = Vec::from_iter(kept.map(|(number, _): (usize, _)| number.to_string()));
+        match kept.len() == self.steps.len() {
+            true => String::new(),
+            false => format!(" --steps {}", kept.join(",")),
+        }
     }
 
     /// By stage, then in the order written. Those that need gem5 are left out.

@@ -6,12 +6,13 @@ use crate::findings::{self, Finding, drawable};
 use crate::text::excerpt;
 use crate::timeline::Timeline;
 use crate::wording::{self, Next};
-use crate::{Advice, Check, Provenance, Report, Status, needs, overview};
+use crate::{Advice, Check, Cover, Provenance, Report, Status, needs, overview};
 
 const MOST_LINES: usize = 400;
 
 #[derive(Serialize)]
 pub struct Page<'a> {
+    cover: Option<&'a Cover>,
     lab: &'a str,
     title: &'a str,
     score: Option<u32>,
@@ -84,7 +85,7 @@ struct Entry {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(report: &'a Report) -> Self {
+    pub fn new(report: &'a Report, cover: Option<&'a Cover>) -> Self {
         let mut failures = findings::failures(report);
         // A planted bug is drawn like any other failure, though the test that shows it passes.
         failures.extend(findings::bugs_shown(report).map(|lead| Finding {
@@ -106,6 +107,7 @@ impl<'a> Page<'a> {
             command: need.command.as_deref(),
         }));
         Page {
+            cover,
             needs_lead: only_stand_ins.or(needs.first().map(|_| needs::MARKS_ARE_SAFE.to_owned())),
             needs,
             lab: &report.lab,

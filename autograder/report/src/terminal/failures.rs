@@ -5,7 +5,7 @@ use super::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::findings::{self, Finding, drawable};
 use crate::text::count;
 use crate::timeline::{Role, Row, Timeline};
-use crate::{Report, Status, wording};
+use crate::{Check, Report, Status, wording};
 
 const MOST_DRAWINGS: usize = 3;
 const MOST_IN_FULL_WITHOUT_A_DRAWING: usize = 4;
@@ -69,6 +69,16 @@ pub fn full(screen: &mut Screen, report: &Report, finding: &Finding) {
         &check.name,
         &wording::points(&[check]),
     );
+    account(screen, check);
+    if drawable(check).is_some() {
+        let command = wording::replay_command(report, check);
+        screen.command(2, PLAIN, "Step through it:", &command);
+    }
+    others(screen, finding);
+}
+
+/// What happened in one check, and where to read on.
+pub fn account(screen: &mut Screen, check: &Check) {
     screen.prose(2, PLAIN, &check.message);
     if let Some(site) = &check.site {
         screen.prose(2, DIM, &format!("At {site}"));
@@ -89,11 +99,6 @@ pub fn full(screen: &mut Screen, report: &Report, finding: &Finding) {
     if let Some(reading) = &check.reading {
         screen.prose(2, PLAIN, &wording::reading(reading));
     }
-    if drawable(check).is_some() {
-        let command = wording::replay_command(report, check);
-        screen.command(2, PLAIN, "Step through it:", &command);
-    }
-    others(screen, finding);
 }
 
 pub fn drawing(screen: &mut Screen, timeline: &Timeline) {

@@ -14,7 +14,7 @@ use screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 
 use crate::findings::Finding;
 use crate::overview::mark;
-use crate::{Need, Provenance, Report, Status, findings, needs, wording};
+use crate::{Check, Need, Provenance, Report, Status, findings, needs, wording};
 
 const SHORT_HASH: usize = 12;
 
@@ -61,6 +61,16 @@ pub fn glance(report: &Report, width: usize) -> String {
         _ => unfinished(&mut screen, report),
     }
     verdict(&mut screen, report, score);
+    screen.finish()
+}
+
+/// All that there is to say of one check, for a host that lists the checks itself.
+pub fn explanation(check: &Check, width: usize) -> String {
+    let mut screen = Screen::new(width);
+    failures::account(&mut screen, check);
+    if let Some(cost) = wording::cost(check) {
+        screen.prose(2, PLAIN, &cost);
+    }
     screen.finish()
 }
 
