@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
-use corelab_report::count;
+use corelab_report::{clean, count};
 
 use super::gradebook::Graded;
 use super::members::{Member, Work};
@@ -15,6 +15,8 @@ use super::store::Store;
 use super::worker::{self, Workers};
 use crate::assets;
 use crate::progress::Progress;
+
+const LONGEST_FAULT: usize = 400;
 
 /// One task of a job array, from 0, and how many there are.
 #[derive(Clone, Copy)]
@@ -112,9 +114,15 @@ impl<'a> Grading<'a> {
                         )
                     }
                     Err(error) => {
+                        // The rest may be a compiler's backtrace.
+                        let why = format!("{error:#}");
+                        let gist = why.lines().next().unwrap_or_default().to_owned();
                         let mut faults = faults.lock().expect("no holder panics");
-                        faults.insert(key.clone(), format!("{error:#}"));
-                        "could not grade".to_owned()
+                        faults.insert(key.clone(), gist);
+                        format!(
+                            "could not grade: {}",
+                            String::from_iter(clean(&why).chars().take(LONGEST_FAULT))
+                        )
                     }
                 };
                 let done = done.fetch_add(1, Ordering::Relaxed) + 1;

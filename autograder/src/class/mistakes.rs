@@ -82,8 +82,12 @@ pub fn commonest(samples: &[Sample]) -> Vec<Mistake> {
         let mut seen = Vec::new();
         // One bug fails later steps too. Each kind of failure is put at the first step that shows it.
         for check in corelab_report::causes(sample.0) {
-            if !seen.contains(&title(check)) {
-                seen.push(title(check));
+            let family = match check.kind {
+                Some(FailureKind::NotLinearizable) => Some(FailureKind::WrongAnswer),
+                kind => kind,
+            };
+            if !seen.contains(&family) {
+                seen.push(family);
                 groups
                     .entry((check.step, title(check)))
                     .or_default()

@@ -101,7 +101,7 @@ pub fn to_do(gradebook: &Gradebook, has_deadline: bool) -> Vec<String> {
             let said = format!(
                 "{what}, for {}: {}. {remedy}",
                 count(rows.len(), "learner"),
-                names.join(", ")
+                names.join("; ")
             );
             items.push(said.trim_end().to_owned());
         }

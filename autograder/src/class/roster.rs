@@ -145,14 +145,18 @@ fn participant(sheet: &Sheet, row: &Row) -> Result<Learner> {
 }
 
 fn is_moodles(sheet: &Sheet) -> bool {
+    // In another language it is told from a list of ids such as `s123` by its maximum, such as 100,00.
+    let is_a_grade = |at| {
+        sheet.column(&["maximumgrade"]) == Some(at)
+            || sheet.rows[0].cell(Some(at)).contains(['.', ','])
+    };
     sheet.header.len() >= LEAST_MOODLE_COLUMNS
         && sheet.header.iter().all(|title| !title.trim().is_empty())
         && sheet
             .rows
             .iter()
             .all(|row| participant_number(row).is_some())
-        && sheet.column(&["id"]).is_none()
-        && moodle_maximum(sheet).is_some()
+        && moodle_maximum(sheet).is_some_and(is_a_grade)
 }
 
 /// The column "Maximum Grade", which follows the grade's. It is the last with one number throughout.

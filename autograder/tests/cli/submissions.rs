@@ -1,20 +1,9 @@
 //! Submissions as people really send them.
 
-use std::io::Write;
-
-use zip::write::{SimpleFileOptions, ZipWriter};
-
-use crate::support::{Desk, Ran, edited};
-
-type Entry<'a> = (&'a str, &'a [u8]);
+use crate::support::{Desk, Entry, Ran, edited, zipped};
 
 fn zip(desk: &Desk, files: &[Entry]) {
-    let mut zip = ZipWriter::new(std::fs::File::create(desk.path("work.zip")).unwrap());
-    for (name, content) in files {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap();
+    desk.write("work.zip", zipped(files));
 }
 
 fn grade(desk: &Desk, from: &str) -> Ran {
@@ -48,7 +37,12 @@ fn each_layout_gives_the_references_result() {
         assert_eq!(result(grade(&desk, "work.zip")), expected, "{name}");
     }
     desk.write("sent/my work/spsc/src/lib.rs", &source);
-    for from in ["sent", "sent/my work", "sent/my work/spsc/"] {
+    for from in [
+        "sent",
+        "sent/my work",
+        "sent/my work/spsc/",
+        "sent/my work/spsc/src/lib.rs",
+    ] {
         assert_eq!(result(grade(&desk, from)), expected, "{from}");
     }
 }

@@ -1,9 +1,11 @@
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+use zip::write::{SimpleFileOptions, ZipWriter};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_corelab");
 
@@ -44,6 +46,18 @@ fn apply(source: String, edits: &[(&str, &str)]) -> String {
 pub fn relaxed_ring() -> String {
     let relaxed = "tail.store(self.tail, labkit::sync::atomic::Ordering::Relaxed)";
     ring(&[("tail.store(self.tail, Release)", relaxed)])
+}
+
+pub type Entry<'a> = (&'a str, &'a [u8]);
+
+pub fn zipped(files: &[Entry]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+    for (name, content) in files {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 /// An empty folder to run commands in.

@@ -12,7 +12,9 @@ from samples import CHECKOUT
 
 
 def run(*command, check=True):
-    ran = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    ran = subprocess.run(
+        [str(word) for word in command], capture_output=True, text=True, check=False
+    )
     assert not check or ran.returncode == 0, f"{command}\n{ran.stdout}\n{ran.stderr}"
     return ran
 

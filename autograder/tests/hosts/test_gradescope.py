@@ -46,7 +46,10 @@ def autograde(shell, image, submission, *mounts):
 
 
 def assert_same_marks(results, outside):
-    marks = {test["name"].split(", ", test["name"].startswith("Step"))[-1]: test["score"] for test in results["tests"]}
+    marks = {
+        test["name"].split(", ", test["name"].startswith("Step"))[-1]: test["score"]
+        for test in results["tests"]
+    }
     assert marks == {check["name"]: check["points"] for check in outside["checks"]}
     assert results["score"] == outside["score"]
 
@@ -75,7 +78,9 @@ def test_a_slow_lab_ends_in_time(shell, command, image, tmp_path, lab):
     shell(command, "gradescope", lab, "--out", tmp_path / "autograder.zip")
     settings = zipfile.ZipFile(tmp_path / "autograder.zip").extract("assignment.json", tmp_path)
     (tmp_path / "submission").mkdir()
-    shell(command, "pack", lab, "--from", CHECKOUT / "labs", "--out", tmp_path / "submission/work.zip")
+    shell(
+        command, "pack", lab, "--from", CHECKOUT / "labs", "--out", tmp_path / "submission/work.zip"
+    )
     mount = f"{settings}:/autograder/source/assignment.json:ro"
     results = json.loads(autograde(shell, image, tmp_path / "submission", mount))
     assert results["score"] == 100
