@@ -21,10 +21,7 @@ pub fn between<'a>(
     checks: impl Fn(&str, &str) -> Vec<String>,
 ) -> Vec<Change<'a>> {
     let change = |row: &'a Row| {
-        let was = old
-            .rows
-            .iter()
-            .find(|it| row.member.was(&it.member.learner))?;
+        let was = &old.rows[row.member.earlier?];
         let is_regrade = match (&was.graded, &row.graded) {
             (Some(was), Some(now)) => {
                 was.source == now.source

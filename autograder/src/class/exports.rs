@@ -2,6 +2,7 @@
 //! stays as it is.
 
 use anyhow::{Context, Result, bail};
+use corelab_report::count;
 
 use super::gradebook::{Gradebook, Row};
 use super::intake::Host;
@@ -16,32 +17,47 @@ const MOODLE_COLUMNS: [&str; 4] = ["Identifier", "Full name", "Grade", "Last mod
 pub struct Export {
     pub name: &'static str,
     pub bytes: Vec<u8>,
+    /// What is in it, in a few words.
+    pub about: String,
 }
 
-/// `column` is the title of the assignment in Canvas.
-pub fn all(
-    gradebook: &Gradebook,
-    roster: Option<&Roster>,
-    column: Option<&str>,
-) -> Result<Vec<Export>> {
+/// A row that has a score, and its learner's id in the host.
+type Scored<'a> = (&'a Row, &'a str, f64);
+
+pub fn all(gradebook: &Gradebook, roster: Option<&Roster>) -> Result<Vec<Export>> {
     let mut exports = Vec::new();
     for host in [Host::Canvas, Host::Moodle] {
-        let theirs = Vec::from_iter(
-            gradebook
-                .rows
+        let theirs = gradebook
+            .rows
+            .iter()
+            .filter_map(|row| Some((row, row.member.id_in(host, roster)?)));
+        let theirs = Vec::from_iter(theirs);
+        let scored = Vec::from_iter(
+            theirs
                 .iter()
-                .filter(|it| it.member.host == Some(host)),
+                .filter_map(|&(row, id)| Some((row, id, row.score()?))),
         );
-        let scored = Vec::from_iter(theirs.iter().filter_map(|&row| Some((row, row.score()?))));
-        let roster = roster.filter(|it| it.host == Some(host));
-        let (name, rows) = match (host, roster) {
+        let (name, rows) = match (host, roster.filter(|it| it.host == Some(host))) {
             _ if theirs.is_empty() => continue,
-            (Host::Canvas, _) => ("canvas.csv", canvas(gradebook, &scored, roster, column)?),
+            (Host::Canvas, roster) => ("canvas.csv", canvas(gradebook, &scored, roster)?),
             (Host::Moodle, Some(roster)) => ("moodle.csv", worksheet(gradebook, &scored, roster)?),
             (Host::Moodle, None) => ("moodle.csv", bare_worksheet(&scored)),
         };
+        let about = match (host, &rows[..]) {
+            (Host::Canvas, [header, points, rest @ ..]) => {
+                let at = CANVAS_COLUMNS.len();
+                format!(
+                    "{} for `{}`, out of {}",
+                    count(rest.len(), "score"),
+                    header[at],
+                    points[at]
+                )
+            }
+            _ => count(rows.len() - 1, "score"),
+        };
         exports.push(Export {
             name,
+            about,
             bytes: sheet::csv(rows)?,
         });
     }
@@ -55,10 +71,10 @@ fn scaled(score: f64, gradebook: &Gradebook, most: f64) -> String {
 
 fn canvas(
     gradebook: &Gradebook,
-    scored: &[(&Row, f64)],
+    scored: &[Scored],
     roster: Option<&Roster>,
-    column: Option<&str>,
 ) -> Result<Vec<Vec<String>>> {
+    let column = gradebook.column.as_deref();
     let known = roster.map(|it| canvas_column(&it.sheet, column, &gradebook.lab));
     let (title, most) = match known.transpose()?.flatten() {
         Some((title, most)) => (title, most.unwrap_or(gradebook.max_score())),
@@ -69,20 +85,14 @@ fn canvas(
         cells(CANVAS_COLUMNS, sheet::text(title)),
         cells([POINTS_POSSIBLE, "", "", "", ""], marks(most)),
     ];
-    for &(Row { member, .. }, score) in scored {
+    for &(Row { member, .. }, id, score) in scored {
         let listed = |title| {
             let (Roster { sheet, seats, .. }, seat) = roster.zip(member.seat)?;
             Some(sheet.rows[seats[seat].row].cell(sheet.column(&[title])))
         };
         let [sis_id, login, section] =
             ["sisuserid", "sisloginid", "section"].map(|it| listed(it).unwrap_or_default());
-        let first = [
-            &member.learner.name,
-            &member.learner.id,
-            sis_id,
-            login,
-            section,
-        ];
+        let first = [&member.learner.name, id, sis_id, login, section];
         rows.push(cells(first, scaled(score, gradebook, most)));
     }
     Ok(rows)
@@ -130,12 +140,12 @@ fn canvas_column<'a>(
 /// The importer knows its columns by their titles in the teacher's language, so those are kept.
 fn worksheet(
     gradebook: &Gradebook,
-    scored: &[(&Row, f64)],
+    scored: &[Scored],
     roster: &Roster,
 ) -> Result<Vec<Vec<String>>> {
     let at = moodle_maximum(&roster.sheet).context("the worksheet has no maximum grade")?;
     let mut rows = vec![roster.sheet.header.clone()];
-    for &(row, score) in scored {
+    for &(row, _, score) in scored {
         let Some(seat) = row.member.seat else {
             continue;
         };
@@ -158,9 +168,9 @@ fn worksheet(
     Ok(rows)
 }
 
-fn bare_worksheet(scored: &[(&Row, f64)]) -> Vec<Vec<String>> {
-    let row = |&(Row { member, .. }, score): &(&Row, f64)| {
-        let identifier = format!("Participant {}", member.learner.id);
+fn bare_worksheet(scored: &[Scored]) -> Vec<Vec<String>> {
+    let row = |&(Row { member, .. }, id, score): &Scored| {
+        let identifier = format!("Participant {id}");
         vec![
             identifier,
             sheet::text(&member.learner.name),

@@ -35,6 +35,8 @@ pub struct Gradebook {
     pub course: Option<PathBuf>,
     /// The file of marks, if it is not the usual one.
     pub marks: Option<PathBuf>,
+    /// The assignment's name in Canvas, if one was given.
+    pub column: Option<String>,
     pub max_checks: u32,
     pub max_writeup: Option<f64>,
     pub rows: Vec<Row>,
@@ -58,9 +60,9 @@ pub struct Row {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Graded {
     pub checks: u32,
-    /// The digest of the code, and the keys in the store of its upload and its report.
+    /// The digest of the code, and its report's key in the store.
     pub source: String,
-    pub upload: String,
+
     pub report: String,
     /// The partner who handed it in.
     pub from: Option<String>,
@@ -73,6 +75,12 @@ impl Row {
         let earned = |it: &Graded| f64::from(it.checks) + self.writeup.unwrap_or_default();
         self.overriding
             .or(self.graded.as_ref().map(|it| earned(it) * kept))
+    }
+
+    /// Its score still lacks the write-up's part.
+    pub fn awaits_writeup(&self, gradebook: &Gradebook) -> bool {
+        let is_due = gradebook.max_writeup.is_some_and(|most| most > 0.0);
+        is_due && self.graded.is_some() && self.writeup.or(self.overriding).is_none()
     }
 
     pub fn status(&self) -> &'static str {

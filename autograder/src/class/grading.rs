@@ -159,7 +159,6 @@ impl<'a> Grading<'a> {
                 .map(|checks| Graded {
                     checks,
                     source: assets::digest(&upload.files),
-                    upload: stored.clone(),
                     report: key.clone(),
                     from: None,
                 });

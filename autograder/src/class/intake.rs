@@ -5,12 +5,12 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use corelab_protocol::STAND_INS;
 use serde::{Deserialize, Serialize};
 
-use super::learner::Learner;
 use crate::lab::Lab;
-use crate::submission::Upload;
 use crate::submission::listing::{self, Entry};
+use crate::submission::{Upload, plain_name};
 
 const MOST_DEPTH: usize = 16;
 const MOST_LEARNERS: usize = 5_000;
@@ -25,9 +25,16 @@ pub enum Host {
     Moodle,
 }
 
-pub struct HandIn {
-    pub learner: Learner,
+/// Whom the names of its files say that a submission is from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sender {
+    pub id: String,
+    pub name: String,
     pub host: Option<Host>,
+}
+
+pub struct HandIn {
+    pub sender: Sender,
     /// Or why it cannot be read.
     pub upload: Result<Upload, String>,
     /// Canvas says so, and not by how much.
@@ -53,7 +60,7 @@ struct Label<'a> {
 
 /// `out` is left out, if it lies inside.
 pub fn read(lab: &Lab, path: &Path, out: &Path) -> Result<Intake> {
-    let read = || sort(lab, &unwrapped(lab, list(path, out)?)?);
+    let read = || sort(lab, &unwrapped(lab, list(path, out)?, path)?);
     read().with_context(|| format!("cannot read a class from {}", path.display()))
 }
 
@@ -105,26 +112,39 @@ fn is_paperwork(name: &str) -> bool {
     is_named && hosted(name).is_none()
 }
 
-/// They are the parts of one submission, and not the submissions of several learners.
-fn is_one_submission(lab: &Lab, entries: &[Entry]) -> bool {
-    let parts = [
-        &lab.id,
-        "src",
-        "lib.rs",
-        "labkit",
-        "cargo.toml",
-        "writeup.md",
-    ];
-    (tops(entries).keys()).any(|top| parts.contains(&&*top.to_lowercase()))
+/// A name at the top that belongs inside a submission, and how many there could be submissions.
+fn survey<'a>(lab: &Lab, entries: &'a [Entry]) -> (Option<&'a str>, usize) {
+    let (id, tops) = (&lab.id, tops(entries));
+    let mut parts = vec![id.clone(), format!("{id}.zip"), format!("{id}.rs")];
+    parts.extend(["src", "labkit", "cargo.toml", "writeup.md"].map(str::to_owned));
+    parts.extend(lab.folder("src").map(|(path, _)| path.to_owned()));
+    let is_part = |top: &str| parts.contains(&plain_name(top));
+    let is_in_a_workspace = |top: &str| {
+        Lab::ids()
+            .chain(["labbook", "tests", STAND_INS])
+            .any(|it| it == top)
+    };
+    let may_be_work = |(top, is_folder): &(&&str, &bool)| {
+        let is_known = **is_folder
+            || [".zip", ".rs"]
+                .iter()
+                .any(|end| plain_name(top).ends_with(end));
+        is_known && !is_part(top) && !is_in_a_workspace(top)
+    };
+    (
+        tops.keys().copied().find(|top| is_part(top)),
+        tops.iter().filter(may_be_work).count(),
+    )
 }
 
-/// Takes off a folder or a zip that only wraps the class.
-fn unwrapped(lab: &Lab, entries: Vec<Entry>) -> Result<Vec<Entry>> {
-    ensure!(
-        !is_one_submission(lab, &entries),
-        "it looks like one learner's work, which `corelab grade {} --from PATH` grades. A class has a folder or a zip for each learner",
-        lab.id
-    );
+/// Takes off a folder or a zip that only wraps the class at `path`.
+fn unwrapped(lab: &Lab, entries: Vec<Entry>, path: &Path) -> Result<Vec<Entry>> {
+    if let (Some(part), ..2) = survey(lab, &entries) {
+        bail!(
+            "it has {part}, so it looks like one learner's work, which `corelab grade {} --from PATH` grades. A class has a folder or a zip for each learner",
+            lab.id
+        );
+    }
     let mut candidates = tops(&entries);
     candidates.retain(|name, _| !is_paperwork(name));
     let [(wrapper, is_folder)] = Vec::from_iter(candidates)[..] else {
@@ -136,9 +156,10 @@ fn unwrapped(lab: &Lab, entries: Vec<Entry>) -> Result<Vec<Entry>> {
     }
     let inner =
         Vec::from_iter((inner.iter()).map(|it| it.renamed(top(it).1.trim_start_matches('/'))));
-    let names = Vec::from_iter(tops(&inner).into_keys().filter(|it| !is_paperwork(it)));
-    let is_class = names.iter().any(|name| hosted(name).is_some())
-        || names.len() > 1 && !is_one_submission(lab, &inner);
+    // Zipping a folder gives the zip its name.
+    let is_zipped_folder = path.is_file() && path.file_stem().is_some_and(|it| it == wrapper);
+    let is_class = tops(&inner).keys().any(|name| hosted(name).is_some())
+        || matches!(survey(lab, &inner), (None, many) if many > 1 || many == 1 && is_zipped_folder);
     Ok(match is_class && hosted(wrapper).is_none() {
         true => inner,
         false => entries,
@@ -181,11 +202,11 @@ fn sort(lab: &Lab, entries: &[Entry]) -> Result<Intake> {
     let hand_in = |(label, is_flagged_late, mut entries): (&Label, bool, Vec<Entry>)| {
         entries.retain(|it| !it.name.is_empty());
         HandIn {
-            learner: Learner {
-                is_numbered_by_moodle: label.host == Some(Host::Moodle),
-                ..Learner::new(label.id, label.name)
+            sender: Sender {
+                id: label.id.to_owned(),
+                name: label.name.to_owned(),
+                host: label.host,
             },
-            host: label.host,
             upload: Upload::read(lab, entries).map_err(|error| format!("{error:#}")),
             is_flagged_late,
         }

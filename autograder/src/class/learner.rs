@@ -43,6 +43,10 @@ impl Learner {
         self.aliases.iter().map(|alias| fold(alias)).any(answers)
     }
 
+    fn has_very_name(&self, text: &str) -> bool {
+        fold(&self.name) == fold(text)
+    }
+
     /// With the family name first or last, and with or without spaces, as Canvas writes it.
     pub fn has_name(&self, text: &str) -> bool {
         let letters = |text: &str| fold(text).replace(|it: char| !it.is_alphanumeric(), "");
@@ -62,6 +66,9 @@ impl Learner {
         };
         match (email(self), email(other)) {
             (Some(one), Some(other)) => one == other,
+            _ if self.is_numbered_by_moodle && other.is_numbered_by_moodle => {
+                self.has_very_name(&other.name)
+            }
             _ if self.is_numbered_by_moodle || other.is_numbered_by_moodle => {
                 self.has_name(&other.name)
             }
@@ -111,7 +118,24 @@ pub fn find<'a>(
     learners: impl Iterator<Item = &'a Learner> + Clone,
     who: &str,
 ) -> Result<Option<usize>> {
-    for test in [Learner::has_id, Learner::has_alias, Learner::has_name] {
+    let by_id = first_to_fit(learners.clone(), who, [Learner::has_id, Learner::has_alias])?;
+    by_id.map_or_else(|| find_named(learners, who), |at| Ok(Some(at)))
+}
+
+/// One person's name may be another's, turned round.
+pub fn find_named<'a>(
+    learners: impl Iterator<Item = &'a Learner> + Clone,
+    name: &str,
+) -> Result<Option<usize>> {
+    first_to_fit(learners, name, [Learner::has_very_name, Learner::has_name])
+}
+
+fn first_to_fit<'a>(
+    learners: impl Iterator<Item = &'a Learner> + Clone,
+    who: &str,
+    tests: [fn(&Learner, &str) -> bool; 2],
+) -> Result<Option<usize>> {
+    for test in tests {
         let mut found = learners.clone().enumerate().filter(|(_, it)| test(it, who));
         match (found.next(), found.next()) {
             (Some((_, one)), Some((_, other))) => {

@@ -8,6 +8,7 @@ use corelab_report::count;
 
 use super::exports::Export;
 use super::gradebook::{Gradebook, Row};
+use super::intake::Host;
 use super::members::Work;
 use super::store::Store;
 use super::{handback, pages};
@@ -37,14 +38,14 @@ impl Publication<'_> {
         for row in &gradebook.rows {
             let page = row.member.learner.file_name();
             let whole = row.graded.as_ref().and_then(|it| store.report(&it.report));
-            if let Some((graded, report)) = row
-                .graded
-                .as_ref()
-                .zip(whole.clone())
-                .filter(|it| it.0.from.is_none())
+            if let Work::Read(upload) = &row.member.work {
+                writeups.push((row, store.upload(upload)?.writeup));
+            }
+            if let Some(report) = whole
+                .clone()
+                .filter(|_| row.graded.iter().all(|it| it.from.is_none()))
             {
                 reports.push((report, page.clone()));
-                writeups.push((row, store.upload(&graded.upload)?.writeup));
             }
             let Some(mut report) =
                 handback::report(row, whole, assignment, self.reveal, gradebook.max_checks)
@@ -131,17 +132,13 @@ pub fn to_do(gradebook: &Gradebook, has_deadline: bool) -> Vec<String> {
     );
     let is_automatic = |row: &Row| row.graded.is_some() && row.overriding.is_none();
     item(
-        &|row| {
-            gradebook.max_writeup.is_some_and(|it| it > 0.0)
-                && is_automatic(row)
-                && row.writeup.is_none()
-        },
+        &|row| row.awaits_writeup(gradebook),
         "The write-up has no mark yet",
         "The score is that of the checks alone.",
     );
     // Canvas says which are late, so the others need no time.
     let is_untimed =
-        |row: &Row| row.late.is_none() && row.member.host != Some(super::intake::Host::Canvas);
+        |row: &Row| row.late.is_none() && row.member.id_in(Host::Canvas, None).is_none();
     item(
         &|row| has_deadline && is_automatic(row) && is_untimed(row),
         "It is not known when the work came",

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::intake::{HandIn, Host};
-use super::learner::{self, Learner};
+use super::intake::{Host, Sender};
+use super::learner::{self, Learner, fold};
 use super::sheet::{self, Row, Sheet};
 
 const IDS: [&str; 11] = [
@@ -28,6 +28,7 @@ const FAMILY_NAMES: [&str; 3] = ["lastname", "familyname", "surname"];
 const TIMES: [&str; 2] = ["submitted", "lastmodifiedsubmission"];
 /// Moodle's worksheet has at least an identifier, a status, and five columns from the grade on.
 const LEAST_MOODLE_COLUMNS: usize = 7;
+const LONGEST_PREFIX_OF_AN_ID: usize = 4;
 
 pub struct Roster {
     pub sheet: Sheet,
@@ -74,6 +75,14 @@ impl Roster {
                 Some(twin) => bail!("line {} has the id of {}", row.line, twin.learner.label()),
                 None => {}
             }
+            let is_a_row =
+                |line: &str| line.matches([',', ';', '\t']).count() + 1 >= sheet.header.len();
+            let mut taken_in = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
+            ensure!(
+                host == Some(Host::Moodle) || !taken_in.any(is_a_row),
+                "line {} has other rows inside a cell. Is a quote left open?",
+                row.line
+            );
             let submitted = row.cell(sheet.column(&TIMES));
             seats.push(Seat {
                 learner,
@@ -86,23 +95,23 @@ impl Roster {
     }
 
     /// The seat of the one who handed this in, if that is sure.
-    pub fn seat_of(&self, hand_in: &HandIn) -> Option<usize> {
-        let Learner { id, name, .. } = &hand_in.learner;
-        let learners = self.seats.iter().map(|seat| &seat.learner);
-        let only = |test: &dyn Fn(&Learner) -> bool| {
-            let mut found = learners.clone().enumerate().filter(|(_, it)| test(it));
-            found
-                .next()
-                .filter(|_| found.next().is_none())
-                .map(|(at, _)| at)
-        };
-        match hand_in.host {
-            None => learner::find(learners.clone(), id).ok().flatten(),
-            host if host == self.host => only(&|it| it.has_id(id)),
-            // One system's numbers mean nothing to another.
-            Some(Host::Moodle) => only(&|it| it.has_name(name)),
+    pub fn seat_of(&self, Sender { id, name, host }: &Sender) -> Option<usize> {
+        let learners = || self.seats.iter().map(|seat| &seat.learner);
+        let by_name = || learner::find_named(learners(), name).ok().flatten();
+        match host {
+            None => learner::find(learners(), id).ok().flatten(),
+            host if *host == self.host => learners().position(|it| it.has_id(id)),
+            // One system's numbers mean nothing to another, unless the name bears them out.
+            Some(Host::Moodle) => by_name(),
             Some(Host::Canvas) => {
-                only(&|it| it.has_name(name)).or_else(|| only(&|it| it.has_id(id)))
+                let has_word = |it: &Learner| {
+                    fold(&it.name)
+                        .split([' ', ','])
+                        .any(|word| word.len() > 2 && name.contains(word))
+                };
+                let by_id =
+                    learners().position(|it| it.has_id(id) && (it.name == it.id || has_word(it)));
+                by_id.or_else(by_name)
             }
         }
     }
@@ -145,18 +154,24 @@ fn participant(sheet: &Sheet, row: &Row) -> Result<Learner> {
 }
 
 fn is_moodles(sheet: &Sheet) -> bool {
-    // In another language it is told from a list of ids such as `s123` by its maximum, such as 100,00.
-    let is_a_grade = |at| {
-        sheet.column(&["maximumgrade"]) == Some(at)
-            || sheet.rows[0].cell(Some(at)).contains(['.', ','])
+    // Its word for a participant tells it from a list of ids such as `s123`.
+    let word = |row: &Row| {
+        Some(
+            row.cell(Some(0))
+                .strip_suffix(participant_number(row)?)?
+                .to_owned(),
+        )
     };
+    let first = sheet
+        .rows
+        .first()
+        .and_then(word)
+        .filter(|it| it.len() > LONGEST_PREFIX_OF_AN_ID);
     sheet.header.len() >= LEAST_MOODLE_COLUMNS
         && sheet.header.iter().all(|title| !title.trim().is_empty())
-        && sheet
-            .rows
-            .iter()
-            .all(|row| participant_number(row).is_some())
-        && moodle_maximum(sheet).is_some_and(is_a_grade)
+        && first.is_some()
+        && sheet.rows.iter().all(|row| word(row) == first)
+        && moodle_maximum(sheet).is_some()
 }
 
 /// The column "Maximum Grade", which follows the grade's. It is the last with one number throughout.

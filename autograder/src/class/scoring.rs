@@ -1,11 +1,12 @@
 //! Puts the grader's marks, a person's marks and the calendar together, for each member.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
 
-use super::gradebook::{Graded, Row};
+use super::gradebook::{Graded, Row, sentence};
 use super::marks::Marks;
 use super::members::{Member, Work};
 use super::terms::Terms;
@@ -28,19 +29,35 @@ pub struct Scoring<'a> {
     pub outcomes: &'a Outcomes,
     pub course: Option<&'a Course>,
     pub has_roster: bool,
+    pub max_score: f64,
 }
 
 impl Scoring<'_> {
-    /// A pair has the best of what its members handed in.
+    /// A pair has the best of what its members handed in, and of equals the earliest.
     pub fn row(&self, at: usize) -> Result<Row> {
+        let partners = &self.terms[at].partners;
+        let rank = |row: &Row| {
+            (
+                row.score(),
+                row.graded.is_some(),
+                Reverse(row.late.map_or(0, |it| it.days)),
+            )
+        };
         let mut best = self.row_from(at, at)?;
-        for &partner in &self.terms[at].partners {
+        for &partner in partners {
             let other = self.row_from(at, partner)?;
-            let rank = |row: &Row| (row.score(), row.graded.is_some());
             if rank(&other) > rank(&best) {
                 best = other;
-            } else if best.why_ungraded().is_none() && best.graded.is_none() {
-                best.fault = self.trouble(partner);
+            }
+        }
+        for trouble in partners
+            .iter()
+            .chain([&at])
+            .filter_map(|&it| self.trouble(it))
+        {
+            match best.graded {
+                Some(_) => best.notes.push(sentence(&trouble)),
+                None => _ = best.fault.get_or_insert(trouble),
             }
         }
         Ok(best)
@@ -53,16 +70,16 @@ impl Scoring<'_> {
         }
     }
 
-    /// Why a partner's work has no marks.
-    fn trouble(&self, partner: usize) -> Option<String> {
-        let member = &self.members[partner];
-        let is_there = member.work != Work::Missing;
-        is_there.then(|| {
-            format!(
-                "the work that {} handed in has no marks yet",
-                member.learner.label()
-            )
-        })
+    /// Why what a member handed in has no marks.
+    fn trouble(&self, at: usize) -> Option<String> {
+        let why = match &self.members[at].work {
+            Work::Unreadable(why) => why,
+            _ => self.outcome(at)?.graded.as_ref().err()?,
+        };
+        Some(format!(
+            "what {} handed in was not graded: {why}",
+            self.members[at].learner.label()
+        ))
     }
 
     /// The row of the member `at`, if the work that counts is `author`'s.
@@ -90,6 +107,11 @@ impl Scoring<'_> {
         if self.has_roster && member.seat.is_none() {
             row.notes.push("Not on the roster.".to_owned());
         }
+        row.notes.extend(member.set_aside.clone());
+        if own.overriding.is_some_and(|it| it > self.max_score) {
+            row.notes
+                .push("The override is above full marks.".to_owned());
+        }
         if row.graded.is_some() {
             self.judge_time(&mut row, at, author)?;
         }
@@ -106,7 +128,10 @@ impl Scoring<'_> {
         };
         match self.submitted(author, course) {
             Ok(Some(submitted)) => {
-                row.late = Some(course.late.judge(due, submitted, terms.free_days_used)?)
+                row.late = Some(course.late.judge(due, submitted, terms.free_days_used)?);
+                if !self.members[author].replaced.is_empty() {
+                    row.notes.push("It replaces earlier work, so see that `submitted` is its own time.".to_owned());
+                }
             }
             Ok(None) if !self.members[author].is_flagged_late => {}
             Ok(None) => row.notes.push(
@@ -124,7 +149,15 @@ impl Scoring<'_> {
             (None, Some(text)) => Ok(Some(
                 course::moment(text, course.zone()?.as_ref())?.timestamp(),
             )),
-            (given, _) => Ok(given),
+            (Some(given), _) => Ok(Some(given)),
+            // It may be on the row of a partner who sent nothing.
+            (None, None) => {
+                let mut silent = self.terms[at]
+                    .partners
+                    .iter()
+                    .filter(|&&it| self.members[it].sender.is_none());
+                Ok(silent.find_map(|&it| self.marks[it].submitted))
+            }
         }
     }
 }

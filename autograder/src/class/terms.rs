@@ -1,6 +1,6 @@
 //! What the course says of each member: their partners, their deadline, and their free days so far.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::ZonedDateTime;
 
 use super::learner;
@@ -52,6 +52,11 @@ pub fn of(
         let pair = Vec::from_iter(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         let latest = pair.iter().filter_map(|&at| terms[at].due.clone()).max();
         for &at in &pair {
+            let who = members[at].learner.label();
+            ensure!(
+                terms[at].partners.is_empty(),
+                "the course has {who} in two pairs"
+            );
             terms[at].partners = pair.iter().copied().filter(|other| *other != at).collect();
             terms[at].due = latest.clone();
         }

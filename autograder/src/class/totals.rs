@@ -32,6 +32,7 @@ pub fn of(course: &Course) -> Result<Totals> {
         "no lab that has a weight has been graded. Run `corelab batch` with --course"
     );
 
+    let mut unfinished = Vec::new();
     let mut header = vec!["id", "name"];
     header.extend(labs.iter().map(|(_, it)| it.lab.as_str()));
     header.extend(["percent", "free_days", "note"]);
@@ -44,6 +45,10 @@ pub fn of(course: &Course) -> Result<Totals> {
             let score = row.and_then(|it| it.score());
             cells.push(score.map(marks).unwrap_or_default());
             free_days += row.and_then(|it| it.late).map_or(0, |it| it.free_days);
+            if row.is_some_and(|it| it.awaits_writeup(gradebook)) {
+                earned = earned.filter(|_| *weight == 0.0);
+                notes.push(format!("The write-up for {} has no mark.", gradebook.lab));
+            }
             match (score, row.and_then(|it| it.why_ungraded())) {
                 (Some(score), _) => {
                     earned = earned.map(|it| it + weight * score / gradebook.max_score())
@@ -58,13 +63,7 @@ pub fn of(course: &Course) -> Result<Totals> {
                 )),
             }
         }
-        if earned.is_none() {
-            warnings.push(format!(
-                "{} has no total yet. {}",
-                learner.label(),
-                notes.join(" ")
-            ));
-        }
+        unfinished.extend(earned.is_none().then(|| learner.label()));
         if free_days > course.late.free_days {
             warnings.push(format!(
                 "{} has used {free_days} free days. Run each lab's batch again, in the order of the deadlines.",
@@ -78,6 +77,12 @@ pub fn of(course: &Course) -> Result<Totals> {
             notes.join(" "),
         ]);
         rows.push(cells);
+    }
+    if let Some(first) = unfinished.first() {
+        let all = corelab_report::count(unfinished.len(), "learner");
+        warnings.push(format!(
+            "There is no total yet for {all}, such as {first}. The notes say why."
+        ));
     }
     Ok(Totals {
         csv: sheet::csv(rows)?,

@@ -11,7 +11,11 @@ use corelab_rules::Files;
 use super::{bullet, quoted, show};
 use crate::cache;
 use crate::class::intake;
+use crate::class::learner::Learner;
 use crate::lab::Lab;
+
+/// In characters, each of which may take four of a file name's 255 bytes.
+const LONGEST_NAME: usize = 60;
 
 #[derive(Args)]
 pub struct SimilarityArgs {
@@ -39,17 +43,14 @@ pub fn run(SimilarityArgs { path, lab, out }: &SimilarityArgs) -> Result<u8> {
     }
     let mut left_out = Vec::new();
     for hand_in in &intake.hand_ins {
+        let learner = Learner::new(&hand_in.sender.id, &hand_in.sender.name);
         match &hand_in.upload {
             Ok(upload) => lay_out(
                 &lab,
                 &upload.files,
-                &out.join("class").join(hand_in.learner.file_name()),
+                &out.join("class").join(learner.file_name()),
             )?,
-            Err(why) => left_out.push(format!(
-                "Left out {}: {}.",
-                hand_in.learner.label(),
-                clean(why)
-            )),
+            Err(why) => left_out.push(format!("Left out {}: {}.", learner.label(), clean(why))),
         }
     }
     let laid_out = count(intake.hand_ins.len() - left_out.len(), "submission");
@@ -77,7 +78,8 @@ fn flat(lab: &Lab, path: &str) -> String {
     let inner = path
         .strip_prefix(&format!("{}/src/", lab.id))
         .unwrap_or(path);
-    inner.replace('/', "-")
+    let stem = inner.trim_end_matches(".rs").replace('/', "-");
+    String::from_iter(stem.chars().take(LONGEST_NAME)) + ".rs"
 }
 
 fn lay_out(lab: &Lab, files: &Files, folder: &Path) -> Result<()> {

@@ -6,8 +6,16 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
-/// How Moodle's worksheet gives a time, in English.
-const MOODLE_FORMATS: [&str; 2] = ["%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"];
+/// As Moodle writes a time in English, and those of a spreadsheet that leave no doubt of the month.
+const OTHER_FORMATS: [&str; 5] = [
+    "%A, %d %B %Y, %I:%M %p",
+    "%A, %d %B %Y, %H:%M",
+    "%Y/%m/%d %H:%M",
+    "%Y-%m-%d %H:%M",
+    "%d %b %Y %H:%M",
+];
+/// So that 01/03/27 is not taken for the year 1.
+const EARLIEST_YEAR: i16 = 2000;
 /// The deadline's last minute is on time to its end.
 const LAST_MINUTE: SignedDuration = SignedDuration::from_secs(59);
 
@@ -38,9 +46,12 @@ pub fn moment(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
         true => text.parse::<DateTime>().ok(),
         false => text.parse::<Date>().ok().map(|date| date.at(23, 59, 0, 0)),
     };
-    let moodles =
-        || (MOODLE_FORMATS.iter()).find_map(|format| DateTime::strptime(format, text).ok());
-    let local = (local.or_else(moodles))
+    let others = || {
+        (OTHER_FORMATS.iter())
+            .filter_map(|format| DateTime::strptime(format, text).ok())
+            .find(|it| it.year() >= EARLIEST_YEAR)
+    };
+    let local = (local.or_else(others))
         .with_context(|| format!("`{text}` is not a time. Write one like 2027-03-01 23:59"))?;
     let zone = zone.with_context(|| {
         format!("`{text}` has no time zone. Set `time_zone` in course.toml, or add an offset such as +01:00")
@@ -118,6 +129,7 @@ mod tests {
         for text in [
             "2027-03-01",
             "2027-03-01 23:59",
+            "2027/03/01 23:59",
             "2027-03-02T04:59:00Z",
             "2027-03-02T05:59:00+01:00",
             "Monday, 1 March 2027, 11:59 PM",
@@ -127,7 +139,7 @@ mod tests {
                 "2027-03-02T04:59:00Z"
             );
         }
-        assert!(moment("01/03/2027 23:59", Some(&TimeZone::UTC)).is_err());
+        assert!(moment("01/03/27 23:59", Some(&TimeZone::UTC)).is_err());
     }
 
     #[test]

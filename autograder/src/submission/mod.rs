@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use corelab_rules::Files;
 
 use self::listing::{Entry, MOST_TEXT_BYTES, is_hidden};
+pub use self::loose::plain_name;
 pub use self::upload::Upload;
 use crate::lab::Lab;
 

@@ -15,6 +15,7 @@ const MOST_ENTRIES: usize = 100_000;
 const MOST_ZIPS: usize = 10;
 const MOST_NAMED: usize = 4;
 const OTHER_ARCHIVES: [&str; 7] = [".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar"];
+const DOCUMENTS: [&str; 3] = [".pdf", ".docx", ".odt"];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Upload {
@@ -29,14 +30,16 @@ pub struct Upload {
 impl Upload {
     pub fn read(lab: &Lab, mut entries: Vec<Entry>) -> Result<Upload> {
         let mut notes = Vec::new();
-        let sent = describe(&entries);
+        let sent = entries
+            .iter()
+            .filter(|it| !it.is_clutter() && !it.name.ends_with('/'));
+        let sent = format!(
+            "it holds {}",
+            name_some(sent).unwrap_or("no file".to_owned())
+        );
         admit(&entries)?;
         let unopened = open_zips(lab, &mut entries, &mut notes)?;
-        let files = match laid_out(lab, &entries) {
-            Err(error) if error.is::<Missing>() => loose::read(lab, &entries, &mut notes)?,
-            files => Some(files?),
-        };
-        let Some(files) = files else {
+        let Some(loose::Found { files, folder }) = loose::read(lab, &entries, &mut notes)? else {
             let mut obstacles = (entries.iter()).filter_map(|it| Some((&it.name, it.obstacle()?)));
             let is_archive = |it: &Entry| OTHER_ARCHIVES.iter().any(|end| it.ends_in(end));
             match (unopened.into_iter().next(), obstacles.next()) {
@@ -56,6 +59,20 @@ impl Upload {
                 .iter()
                 .map(|error| format!("Passed over {error:#}.")),
         );
+        // Any of these may be what the learner meant to hand in.
+        let is_rival = |it: &&Entry| match it.ends_in(".rs") {
+            true => !it.name.starts_with(&folder),
+            false => [".zip"]
+                .iter()
+                .chain(&OTHER_ARCHIVES)
+                .chain(&DOCUMENTS)
+                .any(|end| it.ends_in(end)),
+        };
+        let rivals = entries
+            .iter()
+            .filter(|it| !loose::is_foreign(lab, it))
+            .filter(is_rival);
+        notes.extend(name_some(rivals).map(|names| format!("Passed over {names}.")));
         let mut earlier = BTreeMap::new();
         for needed in lab.all_needs()? {
             match laid_out(&needed, &entries) {
@@ -133,7 +150,7 @@ fn open_zips(
 
 /// The shallowest, since one that was sent beside the zip was sent on purpose.
 fn writeup<'a>(lab: &Lab, entries: &'a [Entry], notes: &mut Vec<String>) -> Option<&'a Entry> {
-    let is_writeup = |it: &&Entry| loose::uncopied(it.file_name()).0 == "writeup.md";
+    let is_writeup = |it: &&Entry| loose::plain_name(it.file_name()) == "writeup.md";
     let is_another_labs = |it: &&Entry| {
         let folder = it.parent().rsplit('/').nth(1).unwrap_or_default();
         Lab::ids().any(|id| id != lab.id && id.eq_ignore_ascii_case(folder))
@@ -146,18 +163,15 @@ fn writeup<'a>(lab: &Lab, entries: &'a [Entry], notes: &mut Vec<String>) -> Opti
     shallowest(own).first().copied()
 }
 
-fn describe(entries: &[Entry]) -> String {
-    let files = entries
-        .iter()
-        .filter(|it| !it.is_clutter() && !it.name.ends_with('/'));
-    let names = Vec::from_iter(files.map(|it| it.name.as_str()));
+fn name_some<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<String> {
+    let names = Vec::from_iter(entries.map(|it| it.name.as_str()));
     match names.len() {
-        0 => "it holds no file".to_owned(),
-        ..=MOST_NAMED => format!("it holds {}", names.join(", ")),
-        all => format!(
-            "it holds {} and {} more",
+        0 => None,
+        1..=MOST_NAMED => Some(names.join(", ")),
+        all => Some(format!(
+            "{} and {} more",
             names[..MOST_NAMED].join(", "),
             all - MOST_NAMED
-        ),
+        )),
     }
 }

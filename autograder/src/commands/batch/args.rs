@@ -39,6 +39,9 @@ pub struct BatchArgs {
     /// Let a regrade change marks that were given
     #[arg(long)]
     pub accept: bool,
+    /// Take PATH's work even from those whose later work has replaced it
+    #[arg(long)]
+    pub revert: bool,
     /// Show learners how they failed the hidden checks
     #[arg(long)]
     pub reveal: bool,
@@ -115,6 +118,7 @@ impl BatchArgs {
         words.extend(self.column.iter().map(|it| format!("--column={it}").into()));
         let flags = [
             ("--accept", self.accept),
+            ("--revert", self.revert),
             ("--reveal", self.reveal),
             ("--quick", self.quick),
             ("--speed", self.speed),

@@ -66,9 +66,8 @@ impl Batch<'_> {
         let class = Class::read(self, standing.as_ref())?;
         // What cannot be exported is better found before the grading than after it.
         exports::all(
-            &self.gradebook(&class, &Default::default())?,
+            &self.gradebook(&class, &Outcomes::new())?,
             class.roster.as_ref(),
-            self.column(),
         )?;
 
         let tag = format!(
@@ -115,13 +114,11 @@ impl Batch<'_> {
         Ok(standing)
     }
 
-    fn column(&self) -> Option<&str> {
-        let set = self.course.and_then(|(_, lab)| lab.column.as_deref());
-        self.args.column.as_deref().or(set)
-    }
-
     fn gradebook(&self, class: &Class, outcomes: &Outcomes) -> Result<Gradebook> {
+        let max_checks = self.assignment.max_score(&self.lab);
+        let max_writeup = self.course.and_then(|(_, lab)| lab.writeup);
         let scoring = Scoring {
+            max_score: f64::from(max_checks) + max_writeup.unwrap_or_default(),
             members: &class.members,
             terms: &class.terms,
             marks: &class.marks,
@@ -136,8 +133,9 @@ impl Batch<'_> {
             marks: (class.marks_path != self.store.path(marks::USUAL_NAME))
                 .then(|| path::absolute(&class.marks_path))
                 .transpose()?,
-            max_checks: self.assignment.max_score(&self.lab),
-            max_writeup: self.course.and_then(|(_, lab)| lab.writeup),
+            column: class.column.clone(),
+            max_checks,
+            max_writeup,
             rows: (0..class.members.len())
                 .map(|at| scoring.row(at))
                 .collect::<Result<_>>()?,
@@ -204,8 +202,8 @@ impl Batch<'_> {
             class.warnings.clone(),
         ]
         .concat();
-        let exports = exports::all(gradebook, class.roster.as_ref(), self.column())?;
-        marks::start(&class.marks_path, &class.learners())?;
+        let exports = exports::all(gradebook, class.roster.as_ref())?;
+        marks::start(&class.marks_path, &class.members)?;
         let publication = Publication {
             lab: &self.lab,
             assignment: &self.assignment,

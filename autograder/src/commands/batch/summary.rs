@@ -42,7 +42,7 @@ pub fn waiting(list: &Path, is_lost: bool) -> String {
         }
     };
     format!(
-        "The gradebook is as it was. The list is in {}.\n{next}",
+        "The gradebook is as it was, and has none of this run's new work. The list is in {}.\n{next}",
         list.display()
     )
 }
@@ -69,13 +69,13 @@ pub fn written(publication: &Publication, out: &Path, marks: &Path) -> String {
         .filter(|it| it.score().is_some())
         .count();
     let mut lines = vec![format!(
-        "{}: {scored} of {} have a score.",
+        "{}: there is a score for {scored} of {}.",
         gradebook.lab,
         count(gradebook.rows.len(), "learner")
     )];
     lines.extend(to_do.iter().map(|item| bullet(&clean(item))));
     let mut files = vec![(out.join("gradebook.csv"), "the marks")];
-    files.extend(exports.iter().map(|it| (out.join(it.name), "to import")));
+    files.extend(exports.iter().map(|it| (out.join(it.name), &*it.about)));
     files.extend([
         (out.join("class.html"), "what the class most got wrong"),
         (out.join("reports"), "to hand back"),

@@ -89,7 +89,7 @@ fn free_days_extensions_and_pairs_carry_into_the_totals() {
     assert_eq!(rows["d"]["note"], "Handed in by c.");
 
     desk.run(&["course", "totals"])
-        .assert_says(0, "e has no total yet");
+        .assert_says(0, "no total yet for 1 learner, such as e.");
     let totals = desk.table("totals.csv", "id");
     let percents = Vec::from_iter(totals.values().map(|row| row["percent"].as_str()));
     assert_eq!(percents, ["62.5", "100", "100", "75", ""]);

@@ -1,7 +1,7 @@
 //! What a class really hands in, and the files that go back to Canvas and Moodle.
 
 use super::{RIGHT, right};
-use crate::support::{Desk, zipped};
+use crate::support::{Desk, checkout, zipped};
 
 #[test]
 fn each_way_of_wrapping_gives_the_same_marks_and_a_bad_one_stops_nobody() {
@@ -55,10 +55,12 @@ fn each_way_of_wrapping_gives_the_same_marks_and_a_bad_one_stops_nobody() {
     }
     desk.write("sent/class/copy/lib.rs", "an earlier try");
     desk.write("sent/class/notes.txt", "");
+    desk.write("sent/class/folder/lib-2.rs", "");
+    desk.write("sent/class/crate/mine/src/lib_final.rs", "");
     std::os::unix::fs::symlink("folder", desk.path("sent/class/link")).unwrap();
 
     let ran = desk.batch("sent", &[]);
-    ran.assert_says(0, "Grading 2 submissions");
+    ran.assert_says(0, "Grading 3 submissions");
     ran.assert_says(0, "Not taken as anyone's work: notes.txt");
     let rows = desk.gradebook();
     assert_eq!(rows.len(), good.len() + bad.len() + 1);
@@ -68,6 +70,11 @@ fn each_way_of_wrapping_gives_the_same_marks_and_a_bad_one_stops_nobody() {
         assert_eq!(rows[id]["score"], RIGHT, "{:?}", rows[id]);
     }
     assert_eq!(rows["copy"]["note"], "Took lib-2.rs and not lib.rs.");
+    assert_eq!(rows["folder"]["note"], "Passed over lib-2.rs.");
+    assert_eq!(
+        rows["crate"]["note"],
+        "The crate does not use lib_final.rs."
+    );
     let causes = bad
         .iter()
         .map(|(path, _, cause)| (path.split(['.', '/']).next().unwrap(), *cause));
@@ -138,6 +145,10 @@ fn canvas_gets_back_its_own_column_and_no_zero_for_what_was_not_graded() {
     desk.batch("submissions.zip", &[])
         .assert_says(0, "2 of 4 learners");
     assert_eq!(desk.read("grades/spsc/canvas.csv"), expected);
+    desk.batch("submissions.zip", &["--column=quiz"])
+        .assert_says(0, "2 scores for `Quiz (78)`, out of 5");
+    desk.batch("submissions.zip", &[])
+        .assert_says(0, "`Quiz (78)`");
     desk.write("roster.csv", b"id,name\n11,T\xe9st\n");
     desk.batch("submissions.zip", &["--roster=roster.csv"])
         .assert_says(2, "CSV UTF-8");
@@ -184,4 +195,71 @@ fn moodles_worksheet_is_filled_in_whatever_its_language() {
         desk.read("grades/spsc/moodle.csv"),
         english.replace("GRADE", "75")
     );
+}
+
+#[test]
+fn a_hosts_ids_are_never_taken_for_the_rosters() {
+    let desk = Desk::with_course(
+        "due = 2027-03-01\n[late]\npercent_per_day = 50\n[[extension]]\nwho = 2\ndays = 5",
+    );
+    let late = "2027-03-02";
+    desk.write(
+        "roster.csv",
+        format!("id,name,submitted\n1,Test One,{late}\n2,Test Two,{late}\n3,One Test,\n4,Four,"),
+    );
+    for who in ["Test One_2", "Test Two_77", "Unlisted_3"] {
+        desk.write(
+            &format!("moodle/{who}_assignsubmission_file/lib.rs"),
+            right(),
+        );
+    }
+    desk.batch("moodle", &["--roster=roster.csv"])
+        .assert_says(0, "3 of 5");
+    assert_eq!(desk.scores(), "1=8.5 2=17 3= 4= Moodle-3=17");
+
+    desk.write("late/4/lib-1.rs", "");
+    desk.write("late/4/lib-2.rs", right());
+    desk.write(
+        "roster.csv",
+        "id,name\n1,Test One\n2,Test Two\n3,One Test\n4,Four",
+    );
+    desk.batch("late", &["--roster=roster.csv"])
+        .assert_says(0, "4 of 5");
+    assert_eq!(desk.scores(), "1=8.5 2=17 3= 4=17 Moodle-3=17");
+    let exported = desk.table("grades/spsc/moodle.csv", "Identifier");
+    let exported = Vec::from_iter(
+        exported
+            .iter()
+            .map(|(who, row)| format!("{who}={}", row["Grade"])),
+    );
+    assert_eq!(
+        exported,
+        ["Participant 2=8.5", "Participant 3=17", "Participant 77=17"]
+    );
+}
+
+#[test]
+fn the_starter_supplies_the_files_that_were_not_sent() {
+    let desk = Desk::new();
+    desk.write("course.toml", "[[lab]]\nid = 'mpmc'\nsteps = [1]");
+    let source = |name| std::fs::read(checkout().join("labs/mpmc/src").join(name)).unwrap();
+    for path in [
+        "tidy/mpmc/src/lib.rs",
+        "tidy/mpmc/src/ticket.rs",
+        "loose/lib.rs",
+        "loose/ticket.rs",
+    ] {
+        desk.write(
+            &format!("class/{path}"),
+            source(path.rsplit('/').next().unwrap()),
+        );
+    }
+    desk.run(&["batch", "class", "--lab=mpmc", "--course=course.toml"])
+        .assert_says(0, "Grading 1 submission");
+    for row in desk.table("grades/mpmc/gradebook.csv", "id").values() {
+        assert!(
+            row["score"] == row["max_score"] && row["note"].starts_with("Used the starter's"),
+            "{row:?}"
+        );
+    }
 }

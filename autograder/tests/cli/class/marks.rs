@@ -35,6 +35,8 @@ fn marks_merge_in_and_survive_a_regrade_that_first_shows_its_changes() {
     for (slip, cause) in [
         ("id,writeup\nz,1", "line 2: `z` is nobody"),
         ("id,writeup\na,11", "at most 10"),
+        ("id,comment\na,\"Good\nb,Bad", "Is a quote left open?"),
+        ("id,name,writeup\na,b,1", "it names b, but has the id of a"),
         ("id,override\na,full", "must be a number"),
         ("id,writeup\na,1\nA,2", "other marks on an earlier line"),
         ("id,writeup\na,7,5", "more cells than the header"),
@@ -67,8 +69,21 @@ fn marks_merge_in_and_survive_a_regrade_that_first_shows_its_changes() {
     desk.batch("late", &[])
         .assert_says(0, "b: 24 → 27. new work");
     assert_eq!(desk.scores(), "a=34.5 b=27 c=0 d=27");
-    desk.write("late/b/lib.rs", b"\xff");
-    desk.batch("late", &[]).assert_says(1, "b: 27 → none");
+    desk.batch("class", &[])
+        .assert_says(0, "There is a note to read, for 1 learner: b.");
+    desk.write("late/d/lib.rs", b"\xff");
+    desk.batch("late", &[]).assert_says(0, "4 of 4");
+    assert_eq!(desk.scores(), "a=34.5 b=27 c=0 d=27");
+    assert!(desk.gradebook()["d"]["note"].starts_with("Earlier work stands"));
+    desk.batch("class", &["--revert"])
+        .assert_says(0, "b: 27 → 24. new work");
+
+    desk.write("other.csv", "id,override\na,1");
+    desk.batch("class", &["--marks=other.csv"])
+        .assert_says(2, "has marks too");
+    std::fs::remove_file(desk.path(MARKS)).unwrap();
+    desk.batch("class", &[])
+        .assert_says(2, "Put the file of marks there");
 
     let out = ["batch", "late", "--out=grades/spsc"];
     desk.run(&[&out[..], &["--lab=spsc"]].concat())
