@@ -24,6 +24,8 @@ const EMBEDDED: &[&str] = &[
     "autograder/build.rs",
     "autograder/src",
     "autograder/templates",
+    "autograder/exam/Cargo.toml",
+    "autograder/exam/src",
     "autograder/litmus/Cargo.toml",
     "autograder/litmus/src",
     "autograder/report/Cargo.toml",

@@ -53,6 +53,8 @@ pub enum Command {
     Sim(Box<crate::sim::SimArgs>),
     /// List the outcomes of a litmus test under a memory model
     Litmus(LitmusArgs),
+    /// Set an exam paper from a seed, or give its key
+    Exam(crate::commands::exam::ExamArgs),
     /// Grade the grader: it must catch every mutant and accept every right variant
     Audit {
         /// The lab [default: all]

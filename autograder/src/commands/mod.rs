@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod doctor;
+pub mod exam;
 mod exec;
 mod grade;
 mod hint;
@@ -34,6 +35,7 @@ pub fn run(command: Command) -> Result<u8> {
         Command::Race(args) => race::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Litmus(args) => litmus::run(&args),
+        Command::Exam(args) => exam::run(&args),
         Command::Audit {
             id,
             only,
