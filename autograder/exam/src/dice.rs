@@ -37,7 +37,7 @@ impl Dice {
         items
     }
 
-    /// Tries until an attempt succeeds.
+    /// Tries until an attempt succeeds, so it must be one that can. The long tests time this.
     pub fn until<T>(&mut self, mut attempt: impl FnMut(&mut Dice) -> Option<T>) -> T {
         loop {
             if let Some(found) = attempt(self) {

@@ -15,7 +15,7 @@ pub fn to_judge(structure: Structure, linearizable: bool, dice: &mut Dice) -> Hi
     // Drawn first, since a None would otherwise be a sign of one verdict.
     let has_none = dice.percent(50);
     dice.until(|dice| {
-        let history = nearly_right(structure, 3, dice)?;
+        let history = nearly_right(structure, dice)?;
         let nones = history
             .calls
             .iter()
@@ -32,7 +32,16 @@ pub fn to_judge(structure: Structure, linearizable: bool, dice: &mut Dice) -> Hi
             orders.len() <= MOST_ORDERS && !orders.iter().any(is_obvious)
         } else {
             let core = history.core();
-            core.calls.len() >= 3 && core.orders().dead_ends.len() <= MOST_ORDERS
+            let is_shared = core
+                .calls
+                .iter()
+                .any(|it| it.thread != core.calls[0].thread);
+            // Six calls are seldom enough for a stack's clash to involve an overlap.
+            let is_subtle = structure == Structure::Stack || overlapping(&core.calls) > 0;
+            core.calls.len() >= 3
+                && is_shared
+                && is_subtle
+                && core.orders().dead_ends.len() <= MOST_ORDERS
         };
         is_worth_setting.then_some(history)
     })
@@ -40,9 +49,10 @@ pub fn to_judge(structure: Structure, linearizable: bool, dice: &mut Dice) -> Hi
 
 /// A history, and the take whose answer is to be hidden.
 pub fn with_a_gap(structure: Structure, dice: &mut Dice) -> (History, usize) {
-    let wanted = dice.pick(&[1, 2, 2, 3]);
+    // A take of the oldest item seldom or never has three right answers and a wrong one.
+    let wanted = 1 + dice.below(if structure == Structure::Stack { 3 } else { 2 });
     dice.until(|dice| {
-        let history = nearly_right(structure, dice.pick(&[3, 4]), dice)?;
+        let history = nearly_right(structure, dice)?;
         let takes = (0..CALLS).filter(|&call| matches!(history.calls[call].op, Op::Take(..)));
         let hidden = dice.any(takes)?;
         // The key names calls by their answers, so the hidden one must not be a second None.
@@ -78,8 +88,9 @@ pub fn plausible_answers(history: &History, hidden: usize) -> Vec<Option<u32>> {
     answers
 }
 
-/// The answers come from a run in which each call takes effect within its span, or a little outside.
-fn nearly_right(structure: Structure, pushes: usize, dice: &mut Dice) -> Option<History> {
+/// The answers come from a run in which each call takes effect within its span, or somewhat late.
+fn nearly_right(structure: Structure, dice: &mut Dice) -> Option<History> {
+    let pushes = dice.pick(&[3, 3, 4]);
     let mut calls = spans(dice)?;
     let may_push = |&call: &usize| structure != Structure::Deque || calls[call].thread == 0;
     let pushers = dice.shuffled((0..CALLS).filter(may_push));
@@ -95,8 +106,15 @@ fn nearly_right(structure: Structure, pushes: usize, dice: &mut Dice) -> Option<
     for (id, &call) in (1..).zip(pushers.get(..pushes)?) {
         calls[call].op = Op::Put(Offer { id, producer: 0 });
     }
-    let mut instant = |call: &Call| call.start + dice.below(call.end - call.start + 5);
-    let mut order = Vec::from_iter(calls.iter().map(&mut instant).zip(0..));
+    // Each thread keeps its own order, so only real time can rule the history out.
+    let slack = dice.pick(&[4, 8, 12]);
+    let mut order = Vec::new();
+    let mut latest = [0; THREADS];
+    for (index, call) in calls.iter().enumerate() {
+        let instant = call.start + dice.below(call.end - call.start + slack);
+        latest[call.thread] = latest[call.thread].max(instant);
+        order.push((latest[call.thread], index));
+    }
     order.sort_unstable();
 
     let mut model = Queue::unbounded();
@@ -133,10 +151,14 @@ fn spans(dice: &mut Dice) -> Option<Vec<Call>> {
             }),
         }
     }
-    let overlaps = |a: &Call| {
-        calls
-            .iter()
-            .any(|b| a.thread != b.thread && a.start < b.end && b.start < a.end)
-    };
-    (calls.iter().filter(|call| overlaps(call)).count() >= CALLS - 1).then_some(calls)
+    (overlapping(&calls) >= CALLS - 1).then_some(calls)
+}
+
+/// How many of the calls overlap another.
+fn overlapping(calls: &[Call]) -> usize {
+    let overlap = |a: &Call, b: &Call| a.thread != b.thread && a.start < b.end && b.start < a.end;
+    calls
+        .iter()
+        .filter(|a| calls.iter().any(|b| overlap(a, b)))
+        .count()
 }

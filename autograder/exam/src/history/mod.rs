@@ -12,7 +12,7 @@ pub fn question(dice: &mut Dice) -> Question {
     let structures = dice.shuffled([Structure::Queue, Structure::Stack, Structure::Deque]);
     let setting = vec![Block::text(
         "Each part shows all the calls that three threads made on one structure, which starts empty and is never \
-         full. A bar runs from the start of a call to its return, and time runs to the right. The answer None \
+         full. Each call is named above its bar, which runs from its start to its return. The answer None \
          means that the structure was empty.",
     )];
     let parts = vec![

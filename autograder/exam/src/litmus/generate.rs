@@ -4,6 +4,7 @@ use corelab_litmus::Model;
 use corelab_litmus::report::Outcome;
 use corelab_protocol::Order::{Relaxed, SeqCst};
 
+use super::verdict::Verdict;
 use crate::dice::Dice;
 use crate::program::{Change, Edit, Op, Program};
 use crate::words::joined;
@@ -16,6 +17,8 @@ pub struct Puzzle {
     pub weak: String,
     /// One that SC allows, and that differs from it in one value.
     pub ordinary: String,
+    /// Every single change that reverses RC11's verdict.
+    pub reversals: Vec<Change>,
 }
 
 /// What x86-TSO allows, RC11 allows too. So there are three pairs of verdicts.
@@ -42,16 +45,33 @@ impl Puzzle {
             if wanted != AllowedBy::Neither {
                 puzzle.misplace_an_ordering(dice)?;
             }
-            (puzzle.is_allowed(Model::Tso) == tso_should_allow).then_some(puzzle)
+            // Otherwise every weakening would reverse a verdict of forbidden.
+            puzzle.add_a_decoy(dice, |change| change.edit == Edit::Reorder);
+            if puzzle.is_allowed(Model::Tso) != tso_should_allow {
+                return None;
+            }
+            puzzle.reversals = puzzle.fair_reversals()?;
+            Some(puzzle)
         })
     }
 
-    /// Every single change that reverses RC11's verdict.
-    pub fn reversals(&self) -> Vec<Change> {
-        let allowed = self.is_allowed(Model::Rc11);
-        let mut changes = self.program.changes();
-        changes.retain(|&change| self.is_allowed_after(change) != allowed);
-        changes
+    /// `None` if there are none, or if the course's rules would mislead about some change.
+    fn fair_reversals(&self) -> Option<Vec<Change>> {
+        let verdict = Verdict::new(&self.program, &self.weak, Model::Rc11);
+        verdict.is_fair().then_some(())?;
+        let (mut fair, mut all) = (0, Vec::new());
+        for change in self.program.changes() {
+            let program = self.program.changed(change);
+            let after = Verdict::new(&program, &self.weak, Model::Rc11);
+            // A reversal that the rules do not foresee can cost nobody a mark.
+            if after.is_allowed() != verdict.is_allowed() {
+                all.push(change);
+                fair += usize::from(after.is_fair());
+            } else if !after.is_fair() {
+                return None;
+            }
+        }
+        (fair > 0).then_some(all)
     }
 
     fn is_allowed(&self, model: Model) -> bool {
@@ -81,6 +101,7 @@ impl Puzzle {
         let puzzle = Puzzle {
             program,
             weak: weak.text.clone(),
+            reversals: Vec::new(),
             ordinary: dice.any(outcomes.iter().filter(is_near))?.text.clone(),
         };
         // This leaves out load buffering, which RC11 forbids and Rust does not.
@@ -111,21 +132,31 @@ impl Puzzle {
         let needed = dice.any(changes.filter(|&it| self.program.is_weakened_by(it)))?;
         let lost = self.program.line(needed.at).order;
         self.program = self.program.changed(needed);
-        let makes_up_for_it = |change: &Change| match needed.edit {
-            Edit::RemoveFence => change.edit == Edit::AddFenceBefore,
-            _ => change.edit == Edit::Reorder,
-        } && (change.order == SeqCst) == (lost == SeqCst);
-        let decoys = dice
+        let edit = match needed.edit {
+            Edit::RemoveFence => Edit::AddFenceBefore,
+            other => other,
+        };
+        self.add_a_decoy(dice, |it| {
+            it.edit == edit && (it.order == SeqCst) == (lost == SeqCst)
+        });
+        self.is_allowed(Model::Rc11).then_some(())
+    }
+
+    /// Makes a change that suits, weakens nothing, and leaves RC11's verdict as it is, if there is one.
+    fn add_a_decoy(&mut self, dice: &mut Dice, suits: impl Fn(Change) -> bool) {
+        let allowed = self.is_allowed(Model::Rc11);
+        let decoy = dice
             .shuffled(self.program.changes())
             .into_iter()
-            .filter(makes_up_for_it);
-        let decoy = decoys.into_iter().find(|&it| {
-            !self.program.is_weakened_by(it) && self.is_tidy_after(it) && self.is_allowed_after(it)
-        });
+            .find(|&it| {
+                suits(it)
+                    && !self.program.is_weakened_by(it)
+                    && self.is_tidy_after(it)
+                    && self.is_allowed_after(it) == allowed
+            });
         if let Some(decoy) = decoy {
             self.program = self.program.changed(decoy);
         }
-        (!self.reversals().is_empty()).then_some(())
     }
 
     fn is_tidy_after(&self, change: Change) -> bool {

@@ -1,5 +1,6 @@
 //! Is this outcome possible under SC, x86-TSO and RC11, and which single change would alter that?
 
+mod fairness;
 mod generate;
 mod verdict;
 
@@ -18,6 +19,7 @@ pub fn question(dice: &mut Dice) -> Question {
         program,
         weak,
         ordinary,
+        reversals,
     } = &puzzle;
     let (outcomes, possible) = match dice.percent(50) {
         true => ([ordinary, weak], 'A'),
@@ -32,7 +34,7 @@ pub fn question(dice: &mut Dice) -> Question {
         program.listing(),
         Block::list(outcomes.map(|(name, outcome)| format!("Outcome {name}: {}", spell(outcome)))),
     ];
-    let reversals = puzzle.reversals();
+
     let parts = vec![
         Part::new(
             "Sequential consistency (SC) allows just one of these outcomes. Which? Give an interleaving \
@@ -50,10 +52,13 @@ pub fn question(dice: &mut Dice) -> Question {
             under_tso(&puzzle),
         ),
         Part::new(
-            "Does RC11, the language's model, allow it, and why?",
+            format!(
+                "Does RC11, the language's model, allow it, and why? {}",
+                fairness::SHORT_RULE
+            ),
             3,
             4,
-            under_rc11(&puzzle, &reversals),
+            under_rc11(&puzzle),
         ),
         Part::new(
             "Give one change that reverses RC11's verdict. You may change the ordering of one line, add \
@@ -62,7 +67,7 @@ pub fn question(dice: &mut Dice) -> Question {
             2,
             Answer {
                 verdict: "Any one of these.".to_owned(),
-                explanation: vec![Block::list(program.describe(&reversals))],
+                explanation: vec![Block::list(program.describe(reversals))],
                 marking: "2 for a change in the list. Every other single change was tried, and leaves \
                           the verdict as it is.",
             },
@@ -130,14 +135,19 @@ fn under_tso(puzzle: &Puzzle) -> Answer {
     }
 }
 
-fn under_rc11(puzzle: &Puzzle, reversals: &[Change]) -> Answer {
-    let Puzzle { program, weak, .. } = puzzle;
+fn under_rc11(puzzle: &Puzzle) -> Answer {
+    let Puzzle {
+        program,
+        weak,
+        reversals,
+        ..
+    } = puzzle;
     let verdict = Verdict::new(program, weak, Model::Rc11);
     if !verdict.is_allowed() {
         return Answer {
             verdict: "Forbidden.".to_owned(),
             explanation: vec![
-                Block::text(format!("{} This cycle breaks that rule.", verdict.rule())),
+                Block::text(format!("This cycle breaks the rule “{}”", verdict.rule())),
                 Block::list(verdict.reasons()),
             ],
             marking: "1 for the verdict with the rule: happens-before, or the SeqCst order. 2 for the \
@@ -145,8 +155,11 @@ fn under_rc11(puzzle: &Puzzle, reversals: &[Change]) -> Answer {
         };
     }
     // The program one change away shows what this one lacks. A change of ordering keeps the labels.
+    let is_fair =
+        |change: &&Change| Verdict::new(&program.changed(**change), weak, Model::Rc11).is_fair();
     let nearest = reversals
         .iter()
+        .filter(is_fair)
         .min_by_key(|it| (it.edit != Edit::Reorder, it.order));
     let change = *nearest.expect("a puzzle has a reversal");
     let stronger = program.changed(change);
@@ -168,7 +181,7 @@ fn under_rc11(puzzle: &Puzzle, reversals: &[Change]) -> Answer {
     Answer {
         verdict: "Allowed.".to_owned(),
         explanation: vec![Block::text(format!(
-            "RC11 counts SC's cycle only if the orderings make it break a rule. The nearest is this. {} {lack}",
+            "The orderings fall just short of this rule. “{}” {lack}",
             forbidden.rule()
         ))],
         marking: "1 for the verdict with the rule that falls short: happens-before, or the SeqCst order. \

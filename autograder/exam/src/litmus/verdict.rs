@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use corelab_litmus::Model;
 use corelab_litmus::report::{Link, Outcome};
 
+use super::fairness::has_seq_cst_cycle;
 use crate::program::{At, Op, Program};
 use crate::words::joined;
 
@@ -24,6 +25,15 @@ impl<'a> Verdict<'a> {
 
     pub fn is_allowed(&self) -> bool {
         self.outcome.allowed
+    }
+
+    /// Whether what the course teaches gives RC11's verdict.
+    pub fn is_fair(&self) -> bool {
+        let has_cycle = has_seq_cst_cycle(self.program, &self.outcome.execution);
+        match &self.outcome.violation {
+            Some(violation) => has_cycle || violation.axiom != "SeqCst order",
+            None => !has_cycle,
+        }
     }
 
     /// What the broken axiom asks.

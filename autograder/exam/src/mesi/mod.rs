@@ -13,7 +13,7 @@ const HEAD: [&str; 8] = [
     "Step",
     "Access",
     "Request",
-    "Data from",
+    "Sender",
     "Write-back",
     "Core 0",
     "Core 1",
@@ -22,7 +22,7 @@ const HEAD: [&str; 8] = [
 
 pub fn question(dice: &mut Dice) -> Question {
     let other = dice.pick(&[Protocol::Msi, Protocol::Moesi, Protocol::Mesif]);
-    let scenario = Scenario::draw(dice);
+    let scenario = Scenario::draw(other, dice);
     let layout = VARIABLES
         .iter()
         .zip(scenario.addresses)
@@ -171,8 +171,7 @@ fn sharing(scenario: &Scenario) -> Part {
 
 fn under(protocol: Protocol, scenario: &Scenario) -> Part {
     let (mesi, other) = (scenario.play(Protocol::Mesi), scenario.play(protocol));
-    let changed =
-        Vec::from_iter((0..mesi.len()).filter(|&at| mesi[at].traffic != other[at].traffic));
+    let changed = scenario.changed_by(protocol);
     let difference = |&at: &usize| {
         let (was, is) = (&mesi[at].traffic, &other[at].traffic);
         let how = if was.request != is.request {

@@ -39,11 +39,15 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn draw(dice: &mut Dice) -> Self {
+    /// `other` is the protocol that the question compares with MESI.
+    pub fn draw(other: Protocol, dice: &mut Dice) -> Self {
+        let other_differs = dice.percent(80);
         let wanted = dice.pick(&[(1, 1), (2, 1), (1, 2), (2, 0), (0, 2)]);
         dice.until(|dice| {
             let scenario = Scenario::at_random(dice);
-            (scenario.false_and_true_misses() == wanted && scenario.is_worth_setting())
+            (scenario.false_and_true_misses() == wanted
+                && scenario.is_worth_setting()
+                && scenario.changed_by(other).is_empty() != other_differs)
                 .then_some(scenario)
         })
     }
@@ -116,6 +120,14 @@ impl Scenario {
         self.steps.iter().enumerate().map(effect).collect()
     }
 
+    /// The steps whose traffic is not what it is under MESI.
+    pub fn changed_by(&self, protocol: Protocol) -> Vec<usize> {
+        let (mesi, other) = (self.play(Protocol::Mesi), self.play(protocol));
+        (0..mesi.len())
+            .filter(|&at| mesi[at].traffic != other[at].traffic)
+            .collect()
+    }
+
     /// Each step that has to fetch its line under MESI, and why.
     pub fn misses(&self) -> Vec<(usize, Miss)> {
         let effects = self.play(Protocol::Mesi);
@@ -172,7 +184,19 @@ impl Scenario {
             && (0..CORES).all(|core| self.steps.iter().any(|step| step.core == core))
             && (1..STEPS).any(|step| self.line_of(step) != self.line_of(0))
             && effects.iter().any(|it| it.traffic.write_back)
+            && self
+                .misses()
+                .iter()
+                .all(|&(at, miss)| miss == Miss::Cold || self.has_a_neighbour(at))
             && self.padding_agrees()
+    }
+
+    /// Whether an earlier step used another variable on the line. If none did, no miss could be false.
+    fn has_a_neighbour(&self, step: usize) -> bool {
+        (0..step).any(|at| {
+            self.line_of(at) == self.line_of(step)
+                && self.steps[at].variable != self.steps[step].variable
+        })
     }
 
     /// Textbooks tell false sharing from true in different ways. They agree if padding would make

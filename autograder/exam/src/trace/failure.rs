@@ -41,10 +41,7 @@ impl Failure {
             return None;
         }
         let run = Run::following(&program, &fresh.schedule, is_stale);
-        let races = Vec::from_iter(
-            run.conflicts(PLAIN)
-                .filter(|&pair| !run.happens_before(pair)),
-        );
+        let races = run.races(PLAIN);
         let fault = match (&races[..], run.stale) {
             (&[], Some(stale)) => stale,
             (&[race], None) if !is_stale => race,
@@ -53,20 +50,21 @@ impl Failure {
         let first = probe(&run, ordered[0], &[fault], dice)?;
         let second = probe(&run, ordered[1], &[fault, first], dice)?;
 
-        // The key explains the fault by a mend that keeps the steps' numbers.
         let intended = registers(&program, &fresh);
-        let mut changes = program.changes();
-        changes.sort_by_key(|change| change.order);
-        let mended = changes
-            .into_iter()
-            .filter(|it| it.edit == Edit::Reorder)
-            .find_map(|change| {
-                let program = program.changed(change);
-                let run = Run::following(&program, &fresh.schedule, false);
-                (run.happens_before(fault) && is_right(&program, &intended)).then_some(run)
-            })?;
         let mut working = program.changes();
-        working.retain(|&change| is_right(&program.changed(change), &intended));
+        // Replaying the drawn steps refutes most changes, at a fraction of the cost of a search.
+        working.retain(|&change| {
+            let again = replay(&program, change, &run);
+            again.stale.is_none()
+                && again.races(PLAIN).is_empty()
+                && is_right(&program.changed(change), &intended)
+        });
+        // The key explains the fault by a mend that keeps the steps' numbers.
+        let reorderings = working.iter().filter(|it| it.edit == Edit::Reorder);
+        let mended = replay(&program, *reorderings.min_by_key(|it| it.order)?, &run);
+        if !mended.happens_before(fault) {
+            return None;
+        }
         let (wasteful_mends, mends) = working.iter().partition(|change| {
             working
                 .iter()
@@ -85,6 +83,30 @@ impl Failure {
     }
 }
 
+/// The run's steps in the changed program, with a stale load if one is still allowed.
+fn replay(program: &Program, change: Change, run: &Run) -> Run {
+    let program = program.changed(change);
+    let mut turns = Vec::new();
+    for &at in &run.schedule {
+        let lines = match change.edit {
+            Edit::AddFenceBefore if at == change.at => 2,
+            Edit::RemoveFence if at == change.at => 0,
+            _ => 1,
+        };
+        turns.extend(std::iter::repeat_n(at.0, lines));
+    }
+    let line = |step: usize| {
+        (
+            turns[step],
+            turns[..step]
+                .iter()
+                .filter(|&&it| it == turns[step])
+                .count(),
+        )
+    };
+    Run::following(&program, &Vec::from_iter((0..turns.len()).map(line)), true)
+}
+
 /// Two steps that look ordered, since the one leads to the other, and are or are not.
 fn probe(
     run: &Run,
@@ -95,7 +117,7 @@ fn probe(
     let is_new = |pair: (usize, usize)| {
         taken
             .iter()
-            .all(|other| other.0 != pair.0 || other.1 != pair.1)
+            .all(|other| other.0 != pair.0 && other.1 != pair.1)
     };
     dice.any(
         run.pairs()

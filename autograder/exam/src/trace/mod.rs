@@ -83,9 +83,12 @@ fn spell_path(run: &Run, pair: (usize, usize)) -> String {
 fn ordered_or_not(run: &Run, probes: [(usize, usize); 2]) -> Answer {
     let [first, second] = probes.map(|pair| run.happens_before(pair));
     let reason = |pair: (usize, usize)| match run.happens_before(pair) {
-        true => format!("{}, where sw is synchronises-with.", spell_path(run, pair)),
+        true => format!(
+            "The path is {}, where sw is synchronises-with.",
+            spell_path(run, pair)
+        ),
         false => format!(
-            "Only reads-from that does not synchronise in time leads from step {} to step {}.",
+            "Step {} leads to step {} only by way of a load that sees a store, with no sw edge to carry it.",
             pair.0 + 1,
             pair.1 + 1
         ),
@@ -122,11 +125,11 @@ fn fault(Failure { run, fault, .. }: &Failure) -> Answer {
     let ordered = run
         .conflicts(PLAIN)
         .filter(|&pair| run.happens_before(pair));
-    let paths = all(ordered.map(|pair| spell_path(run, pair)));
+    let paths = joined(ordered.map(|pair| spell_path(run, pair)), "; ");
     Answer {
         verdict,
         explanation: vec![Block::text(format!(
-            "{detail} Nothing else is at fault, since {paths}."
+            "{detail} The other conflicts on {PLAIN} are ordered: {paths}."
         ))],
         marking: "2 for the kind of fault with both steps.",
     }
@@ -153,7 +156,7 @@ fn cause(
         )
     }));
     let consequence = match run.stale {
-        Some(_) => "A load need only see the stores that happen before it.",
+        Some(_) => "Nothing that happens before the load has written or seen the newer value.",
         None => "Seeing a flag's value orders nothing by itself.",
     };
     Answer {

@@ -158,6 +158,12 @@ impl Run {
         })
     }
 
+    pub fn races(&self, place: char) -> Vec<(usize, usize)> {
+        self.conflicts(place)
+            .filter(|&pair| !self.happens_before(pair))
+            .collect()
+    }
+
     /// The edges by which one step happens before another. A run of program order is one edge.
     pub fn path(&self, (first, second): (usize, usize)) -> Vec<(usize, usize)> {
         if self.same_thread((first, second)) {
