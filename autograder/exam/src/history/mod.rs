@@ -57,7 +57,7 @@ fn judge(structure: Structure, dice: &mut Dice) -> Part {
     );
     Part {
         figure: Some(history.figure(None)),
-        ..Part::new(prompt, 3, 3, answer)
+        ..Part::new(prompt, 3, 4, answer)
     }
 }
 
@@ -109,6 +109,6 @@ fn fill_the_gap(structure: Structure, dice: &mut Dice) -> Part {
     );
     Part {
         figure: Some(history.figure(Some(hidden))),
-        ..Part::new(prompt, 4, 3, answer)
+        ..Part::new(prompt, 4, 4, answer)
     }
 }

@@ -193,7 +193,7 @@ fn under(protocol: Protocol, scenario: &Scenario) -> Part {
     let (reminder, rule) = match protocol {
         Protocol::Moesi => (
             "",
-            "MOESI shares a dirty line without writing it back, and its owner answers for it.",
+            "MOESI differs once another core reads a Modified line. The writer keeps it Owned, answers for it, and owes the write-back.",
         ),
         Protocol::Mesif => (
             " There, an Exclusive or Forward copy answers requests, and the newest reader of a shared line is Forward.",

@@ -41,7 +41,8 @@ pub struct Scenario {
 impl Scenario {
     /// `other` is the protocol that the question compares with MESI.
     pub fn draw(other: Protocol, dice: &mut Dice) -> Self {
-        let other_differs = dice.percent(80);
+        // MOESI differs wherever a reader meets a dirty line, as one nearly always does.
+        let other_differs = other == Protocol::Moesi || dice.percent(75);
         let wanted = dice.pick(&[(1, 1), (2, 1), (1, 2), (2, 0), (0, 2)]);
         dice.until(|dice| {
             let scenario = Scenario::at_random(dice);

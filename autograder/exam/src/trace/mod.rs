@@ -54,14 +54,14 @@ pub fn question(dice: &mut Dice) -> Question {
         Part::new(
             "Why does RC11 let that happen? Say which edge is missing, and why.",
             3,
-            2,
+            4,
             cause(&failure),
         ),
         Part::new(
             "Mend the program, so that no execution has a race or a stale load of x. Change the ordering of \
              one line, or add one fence, and use the weakest ordering that will do there.",
             3,
-            1,
+            2,
             mends(&failure),
         ),
     ];

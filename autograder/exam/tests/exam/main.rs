@@ -21,10 +21,9 @@ fn sample(kind: Kind) -> &'static [Question] {
     static SAMPLES: [OnceLock<Vec<Question>>; 4] = [const { OnceLock::new() }; 4];
     let seeds = match kind {
         Kind::Litmus | Kind::Trace => 8,
-,
         Kind::Mesi | Kind::Linearizability => 20,
-};
-let seeds = std::env::var("EXAM_SEEDS").map_or(seeds, |count| count.parse().unwrap());
+    };
+    let seeds = std::env::var("EXAM_SEEDS").map_or(seeds, |count| count.parse().unwrap());
     SAMPLES[kind as usize]
         .get_or_init(|| (0..seeds).map(|seed| first_question(kind, seed)).collect())
 }

@@ -155,7 +155,11 @@ fn the_key_lists_exactly_the_changes_that_mend() {
         let (listing, listed) = (Listing::of(question), mended(question));
         assert!(!is_right(&listing), "{listing:?}");
         for neighbour in listing.neighbours() {
-            assert_eq!(is_right(&neighbour), listed.contains(&neighbour), "{neighbour:?}");
+            assert_eq!(
+                is_right(&neighbour),
+                listed.contains(&neighbour),
+                "{neighbour:?}"
+            );
         }
     }
 }

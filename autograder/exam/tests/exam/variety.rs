@@ -193,13 +193,13 @@ fn guessable(question: &Question) -> Vec<(&'static str, String, String)> {
                 .next()
                 .unwrap()
                 .to_owned();
-            let differs = !verdict(2).contains("none");
+            let first_change = format!("{:?}", numbers(&verdict(2)).first());
             vec![
                 ("misses, by variables used", used, counts),
                 (
-                    "another protocol differs, by which",
+                    "first step that changes, by protocol",
                     protocol,
-                    differs.to_string(),
+                    first_change,
                 ),
             ]
         }
