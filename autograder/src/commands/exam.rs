@@ -50,7 +50,7 @@ pub fn run(args: &ExamArgs) -> Result<u8> {
 
     if args.seed.is_none() {
         eprintln!(
-            "Version {} has the seed {seed}. Keep it secret: add --seed {seed} --key for the key.",
+            "Version {} has the seed {seed}. Keep it secret. For the key, add --seed {seed} --key to this command.",
             sheet.code
         );
     } else if seed < SMALLEST_SAFE_SEED && !args.key {

@@ -1,6 +1,7 @@
 //! The command, used as a learner or an instructor uses it.
 
 mod coherence;
+mod exam;
 mod exercises;
 mod gem5;
 mod grading;

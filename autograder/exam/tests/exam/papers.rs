@@ -9,7 +9,7 @@ static EXAM: LazyLock<Exam> = LazyLock::new(|| Exam::new(SEED, &Kind::ALL, 4));
 /// key to a printed paper. Change the code here only if that is meant.
 #[test]
 fn a_seed_gives_the_same_paper_on_every_machine() {
-    assert_eq!(EXAM.paper().code, "PINNED");
+    assert_eq!(EXAM.paper().code, "Y65-DFQ");
     assert_eq!(EXAM.key().code, EXAM.paper().code);
 }
 
