@@ -92,7 +92,7 @@ fn fill_the_gap(structure: Structure, dice: &mut Dice) -> Part {
             let core = history.core();
             let clash = all((0..core.calls.len()).map(|call| core.label(call)));
             reasons.push(format!(
-                "Not {answer}: no order that keeps to real time explains {clash}."
+                "Not {answer}: then no order that keeps to real time explains {clash}."
             ));
         }
     }
