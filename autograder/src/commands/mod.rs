@@ -5,6 +5,7 @@ mod batch;
 mod bench;
 mod course;
 mod doctor;
+pub mod exam;
 mod exec;
 mod github;
 mod grade;
@@ -47,6 +48,7 @@ pub fn run(command: Command) -> Result<u8> {
         Command::Race(args) => race::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Litmus(args) => litmus::run(&args),
+        Command::Exam(args) => exam::run(&args),
         Command::Audit {
             id,
             only,

@@ -2,6 +2,7 @@
 
 mod class;
 mod coherence;
+mod exam;
 mod exercises;
 mod gem5;
 mod grading;
