@@ -91,8 +91,8 @@ impl Reader<'_> {
         if marks == Marks::default() {
             return Ok(());
         }
-        let [id, name] = ["id", "name"].map(|title| row.cell(sheet.column(&[title])));
-        let at = self.whose(id, name)?;
+        let [id, name] = ["id", "name"].map(|title| row.label(sheet.column(&[title])));
+        let at = self.whose(id?, name?)?;
         ensure!(
             all[at] == Marks::default() || all[at] == marks,
             "{} has other marks on an earlier line",

@@ -62,9 +62,10 @@ impl Roster {
         let mut seats = Vec::<Seat>::new();
         for (at, row) in sheet.rows.iter().enumerate() {
             let learner = match host {
-                Some(Host::Moodle) => participant(&sheet, row)?,
-                _ => listed(&sheet, row)?,
+                Some(Host::Moodle) => participant(&sheet, row),
+                _ => listed(&sheet, row),
             };
+            let learner = learner.with_context(|| format!("line {}", row.line))?;
             // Canvas has rows such as "Points Possible".
             if host == Some(Host::Canvas) && row.cell(sheet.column(&["id"])).is_empty() {
                 continue;
@@ -118,7 +119,7 @@ impl Roster {
 }
 
 fn listed(sheet: &Sheet, row: &Row) -> Result<Learner> {
-    let cell = |titles: &[&str]| row.one_line(sheet.column(titles));
+    let cell = |titles: &[&str]| row.label(sheet.column(titles));
     let ids = IDS.iter().chain(&EMAILS).map(|title| cell(&[title]));
     let ids = ids.collect::<Result<Vec<_>>>()?;
     let id = ids.iter().find(|id| !id.is_empty()).unwrap_or(&"");
@@ -140,7 +141,7 @@ fn participant_number(row: &Row) -> Option<&str> {
 fn participant(sheet: &Sheet, row: &Row) -> Result<Learner> {
     let id = participant_number(row).unwrap_or_default();
     let is_blind = sheet.column(&["identifier"]).is_some() && sheet.column(&NAMES).is_none();
-    let name = row.one_line(Some(usize::from(!is_blind)))?;
+    let name = row.label(Some(usize::from(!is_blind)))?;
     let mut learner = Learner {
         is_numbered_by_moodle: true,
         ..Learner::new(id, name)

@@ -74,8 +74,12 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
         line: record.position().map_or(0, csv::Position::line),
         cells: record.iter().map(str::to_owned).collect(),
     });
-    rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
-        .collect()
+    rows.filter(|row| {
+        row.cells
+            .iter()
+            .any(|cell| cell.contains(char::is_alphanumeric))
+    })
+    .collect()
 }
 
 fn table(rows: Vec<Row>, is_table: impl Fn(&Sheet) -> bool) -> Option<Sheet> {
@@ -101,14 +105,18 @@ impl Row {
         marked.unwrap_or(cell)
     }
 
-    /// As [`Row::cell`]. A quote that is never closed would take in the rows below, unseen.
-    pub fn one_line(&self, column: Option<usize>) -> Result<&str> {
-        let (cell, line) = (self.cell(column), self.line);
+    /// An id or a name. A quote that is never closed would take in the rows below, unseen.
+    pub fn label(&self, column: Option<usize>) -> Result<&str> {
+        let cell = self.cell(column);
         ensure!(
             !cell.contains(['\n', '\r']),
-            "line {line} has a cell of several lines. Is a quote left open?"
+            "a cell has several lines. Is a quote left open?"
         );
-        Ok(cell)
+        // Some tools save a column of ids as numbers.
+        let whole = cell
+            .strip_suffix(".0")
+            .filter(|it| it.bytes().all(|it| it.is_ascii_digit()));
+        Ok(whole.unwrap_or(cell))
     }
 }
 

@@ -27,8 +27,8 @@ def image(shell, command, unique, tmp_path_factory):
     shell(command, "gradescope", "spsc", *course, "--out", given / "autograder.zip")
     container, image, began = unique("setup"), unique("image"), time.monotonic()
     mount = f"--volume={given}:/given:ro"
-    shell("docker", "run", "--name", container, mount, BASE, "sh", "-c", UNPACK)
-    print(f"set-up, with no limit: {time.monotonic() - began:.0f} s")
+    shell("docker", "run", "--name", container, *LIMITS, mount, BASE, "sh", "-c", UNPACK)
+    print(f"set up in {time.monotonic() - began:.0f} s")
     shell("docker", "commit", container, image)
     return image
 

@@ -93,13 +93,22 @@ def test_a_batch_that_loses_a_node_gives_the_local_gradebook(shell, command, clu
     assert len({line.split(",")[2] for line in local.splitlines()[1:]}) > 3
 
 
-def test_marks_by_the_clock_ask_for_whole_nodes(shell, command, cluster, shared):
+@pytest.mark.parametrize(("flags", "sharing"), [([], "OK"), (["--speed"], "NO")])
+def test_only_marks_by_the_clock_ask_for_whole_nodes(
+    shell, command, cluster, shared, flags, sharing
+):
     shell(command, "bench", "spsc", "--reference", "--seconds=1")
-    write_class(shared / "timed", "spsc", 2)
-    batch = ["batch", "timed", "--lab=spsc", "--out=timed out", "--speed", "--slurm=2", "--jobs=1"]
+    write_class(shared / sharing, "spsc", 2)
+    batch = [
+        "batch",
+        sharing,
+        "--lab=spsc",
+        f"--out={sharing}-out",
+        *flags,
+        "--slurm=2",
+        "--jobs=1",
+    ]
     cluster.run("corelab", *batch, "--", "--hold")
-    jobs = cluster.run("scontrol", "--oneliner", "show", "job").splitlines()
-    held = [job for job in jobs if "corelab-spsc" in job]
+    held = cluster.run("squeue", "-h", "-t", "pending", "-o", "%h").split()
     cluster.run("scancel", "--user=teacher")
-    assert len(held) == 2
-    assert all("OverSubscribe=NO" in job for job in held)
+    assert held == [sharing, sharing]
