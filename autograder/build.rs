@@ -1,5 +1,11 @@
 //! Embeds the labs and the kit's sources, so that the command works away from the checkout. It
 //! embeds its own source too, which Gradescope's machine builds.
+//!
+//! With the feature `learner`, each lab's starter takes the place of its reference, and its mutants
+//! and variants are left out.
+
+#[path = "src/workspace/cut.rs"]
+mod cut;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -48,12 +54,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for entry in WalkDir::new(part).sort_by_file_name() {
             let path = entry?.into_path();
             let end = path.extension().unwrap_or_default();
-            if EXTENSIONS.iter().any(|known| end == *known) {
-                writeln!(
-                    table,
-                    "({:?}, include_str!({path:?})),",
-                    path.strip_prefix(root)?
-                )?;
+            if !EXTENSIONS.iter().any(|known| end == *known) {
+                continue;
+            }
+            let name = path.strip_prefix(root)?;
+            match part_of_lab(root, name).filter(|_| cfg!(feature = "learner")) {
+                Some("mutants.toml" | "mutants" | "variants") => {}
+                Some("src") => {
+                    let starter = cut::cut(&fs::read_to_string(&path)?)?;
+                    writeln!(table, "({name:?}, {starter:?}),")?;
+                }
+                _ => writeln!(table, "({name:?}, include_str!({path:?})),")?,
             }
         }
     }
@@ -61,4 +72,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Path::new(&env::var("OUT_DIR")?).join("assets.rs"),
         table + "]",
     )?)
+}
+
+/// For a file of a lab, the entry of the lab's folder that it is, or is in.
+fn part_of_lab<'a>(root: &Path, name: &'a Path) -> Option<&'a str> {
+    let mut parts = name.strip_prefix("labs").ok()?.iter();
+    let manifest = root.join("labs").join(parts.next()?).join("lab.toml");
+    parts.next().filter(|_| manifest.exists())?.to_str()
 }

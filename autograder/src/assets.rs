@@ -1,5 +1,6 @@
 //! The files that the build embedded, by their paths in the checkout.
 
+use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
@@ -17,6 +18,21 @@ pub fn under(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)>
     FILES
         .iter()
         .filter_map(move |&(path, text)| Some((path.strip_prefix(&prefix)?, text)))
+}
+
+/// False in the learner's edition, where each lab's `src/` is its starter. It goes by the files and
+/// not by the feature, so that it also holds for a command built from that edition's own source.
+pub fn has_solutions() -> bool {
+    under("labs").any(|(path, _)| path.ends_with("/mutants.toml"))
+}
+
+/// Refuses in the learner's edition. `so` says what cannot be done, and what to do instead.
+pub fn need_solutions(so: &str) -> Result<()> {
+    ensure!(
+        has_solutions(),
+        "this is the learner's edition, which holds no solutions, so {so}"
+    );
+    Ok(())
 }
 
 /// SHA-256, in hex, of a list of named texts.

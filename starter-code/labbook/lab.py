@@ -19,6 +19,10 @@ from .sweep import Sweep
 WORKSPACE = Path(__file__).resolve().parent.parent
 
 
+class NoReferenceError(RuntimeError):
+    """The command is the learner's edition."""
+
+
 class Lab:
     """Each method says what is missing, and gives None, if the code is not far enough along."""
 
@@ -36,7 +40,11 @@ class Lab:
 
     def cost(self, reference: bool = False) -> pd.DataFrame | None:
         """What the `cost` stage counts for each operation. It is simulated."""
-        checks = self._grade(reference)["checks"]
+        try:
+            checks = self._grade(reference)["checks"]
+        except NoReferenceError as error:
+            print(error)
+            return None
         costs = [check["cost"] for check in checks if "cost" in check]
         if not costs:
             print("Costs are counted only once the code is right.")
@@ -48,7 +56,11 @@ class Lab:
         flags = [f"--workload={workload}" for workload in workloads]
         if seconds := os.environ.get("LABBOOK_SECONDS"):
             flags.append(f"--seconds={seconds}")
-        results = self._corelab("bench", reference, *flags)
+        try:
+            results = self._corelab("bench", reference, *flags)
+        except NoReferenceError as error:
+            print(f"{error} The book's page on the references against their peers has its times.")
+            return Run.empty()
         run = Run(results)
         print(run.remarks())
         if label is not None and results["measurements"]:
@@ -67,7 +79,8 @@ class Lab:
         try:
             sweep = Sweep(self._corelab("sim", reference, *flags))
         except RuntimeError as error:
-            if options or "there is no gem5" not in str(error):
+            is_missing = isinstance(error, NoReferenceError) or "there is no gem5" in str(error)
+            if options or not is_missing:
                 raise
             print(f"{error}\nUntil then, this is not your code.")
             sweep = Sweep.recorded(self.name)
@@ -105,6 +118,8 @@ class Lab:
             text=True,
             check=False,
         )
+        if reference and "the learner's edition" in done.stderr:
+            raise NoReferenceError("The learner's edition of corelab has no reference to run.")
         results = json.loads(done.stdout or "{}")
         # A sweep in which only some runs broke down exits with 2, and lists them.
         if done.returncode not in (0, 1) and not results.get("failures"):

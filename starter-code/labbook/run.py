@@ -29,6 +29,12 @@ class Run:
     def load(cls, path: str | Path) -> Self:
         return cls(json.loads(Path(path).read_bytes()))
 
+    @classmethod
+    def empty(cls) -> Self:
+        """One in which nothing was timed."""
+        lists = ["measurements", "comparisons", "baselines", "workloads", "warnings", "failures"]
+        return cls({"source_sha256": "", **{name: [] for name in lists}})
+
     @property
     def against_the_fastest(self) -> pd.DataFrame:
         """For each workload and thread count, the comparison with the fastest peer."""
@@ -36,7 +42,8 @@ class Run:
 
     def remarks(self) -> str:
         """The machine, then each warning and each thing that is missing."""
-        machine = self.results["machine"]
+        if (machine := self.results.get("machine")) is None:
+            return "Nothing was timed."
         lines = [f"On {machine['cpu'] or machine['architecture']}, with {machine['cores']} cores."]
         lines += [f"Warning: {warning['message']}" for warning in self.results["warnings"]]
         for stop in self.results["failures"]:

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{show, show_json};
+use crate::assets;
 use crate::audit::{Counts, LabAudit, audit, audit_gem5_stage};
 use crate::grader::Grader;
 use crate::lab::Lab;
@@ -18,6 +19,7 @@ struct Audit {
 }
 
 pub fn run(id: Option<&str>, only: &[String], sim: bool, json: bool) -> Result<u8> {
+    assets::need_solutions("there is nothing to audit. Run `./corelab audit` in a checkout")?;
     let mut labs = id.map_or_else(Lab::all, |id| Ok(vec![Lab::find(id)?]))?;
     labs.retain(|lab| !sim || id.is_some() || !lab.simulated_tasks().is_empty());
     let audit = if sim { audit_gem5_stage } else { audit };

@@ -64,7 +64,10 @@ pub fn usual(effort: Effort) -> Options {
 
 pub fn submission(lab: &Lab, origin: &Origin) -> Result<Files> {
     match &origin.from {
-        _ if origin.reference => Ok(lab.reference()),
+        _ if origin.reference => {
+            crate::assets::need_solutions("leave out `--reference`, to run your own code")?;
+            Ok(lab.reference())
+        }
         Some(path) => submission::read(lab, path),
         None => submission::read(lab, &workspace::holding(lab)?),
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{grade, show, show_json, width};
+use crate::assets;
 use crate::cli::Origin;
 use crate::lab::Lab;
 use crate::progress::Progress;
@@ -53,15 +54,22 @@ fn measure(args: &RaceArgs) -> Result<Results> {
         "policies"
     })?;
     // The simulator needs seats that say what they do, so the reference lends them to `policies`.
-    let origin = match needs_balance || !args.simulate {
-        true => args.origin.clone(),
-        false => Origin {
+    let wants_seats = args.simulate && !needs_balance;
+    let origin = match wants_seats && assets::has_solutions() {
+        false => args.origin.clone(),
+        true => Origin {
             from: None,
             reference: true,
         },
     };
+    let files = grade::submission(&lab, &origin)?;
+    if wants_seats && files == lab.starter()? {
+        assets::need_solutions(
+            "the simulator runs on the seats of your own `balance`, which you have not begun. Until then, leave out `--simulate`",
+        )?;
+    }
     let entrant = Entrant {
-        files: grade::submission(&lab, &origin)?,
+        files,
         earlier: grade::earlier(&lab, &args.origin)?,
         reference: origin.reference,
         lab,

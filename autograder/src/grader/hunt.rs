@@ -1,4 +1,5 @@
 //! Marks a learner's own test: it must fail on the planted bug, and pass on two mends of it.
+//! The learner's edition has no mends, so it can fail a test but never pass one.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,6 +11,7 @@ use corelab_protocol::{
 use corelab_rules::Files;
 
 use super::{Attempt, Finding, Settings};
+use crate::assets;
 use crate::lab::{Task, Version};
 
 const ALIKE: &str = "The planted and the mended copy have one type, and act alike until calls overlap. \
@@ -18,6 +20,11 @@ const WITHHELD: &str = "The component is not right yet. What goes wrong is shown
     the planted bug, since finding it is the exercise.";
 const TOGETHER: &str = "The checks of a mend count together, since the planted code passes some of \
     them. These passed, and earn their points once the others do.";
+const PASSES_ON_YOURS: &str = "Your test fails on the planted bug, and passes on your own mend.";
+const FAILS_ON_YOURS: &str = "Your test fails on the planted bug, and on your own component too. \
+    Either that is not mended yet, or the test expects more than the contract promises.";
+const UNMARKED: &str = "To earn its points, it must also pass on two right copies. Only the full \
+    grader has those, so here it is left out of the total.";
 
 impl Attempt<'_> {
     pub(super) fn hunt(&self, program: &Path, task: &Task, settings: &Settings) -> Result<Finding> {
@@ -39,6 +46,10 @@ impl Attempt<'_> {
             Some(failure) if is_no_verdict(failure) => return Ok(planted),
             Some(failure) => failure.clone(),
         };
+        if !assets::has_solutions() {
+            let own = run(Version::Mended, &settings)?;
+            return Ok(without_right_copies(planted, &own, self.files));
+        }
         let mut searches = Vec::new();
         for version in [Version::Mended, Version::Redesigned] {
             let mended = run(version, &settings)?;
@@ -82,13 +93,37 @@ fn missed(searches: Vec<Search>) -> Finding {
     finding
 }
 
+/// For a test that fails on the planted bug, and was then run on the learner's `own` component.
+fn without_right_copies(planted: Finding, own: &Finding, files: &Files) -> Finding {
+    let seen = match own.is_failure() {
+        // The planted code is right on one thread, so there it is a right copy.
+        true if fails_at_once(&planted) && fails_alone(&planted) => {
+            return accuses_right_code(planted, Version::Mended, files);
+        }
+        true => FAILS_ON_YOURS,
+        false => PASSES_ON_YOURS,
+    };
+    Finding {
+        undecided: Some(format!("{seen} {UNMARKED}")),
+        ..Finding::default()
+    }
+}
+
+fn fails_at_once(finding: &Finding) -> bool {
+    matches!(&finding.outcome.searches[..], [only] if only.executions == 1)
+}
+
+fn fails_alone(finding: &Finding) -> bool {
+    let trace = (finding.outcome.failure.as_ref()).and_then(|failure| failure.trace.as_ref());
+    let steps = trace.map_or(&[][..], |trace| &trace.steps);
+    steps.windows(2).all(|two| two[0].thread == two[1].thread)
+}
+
 fn accuses_right_code(mut finding: Finding, version: Version, files: &Files) -> Finding {
-    let at_once = matches!(&finding.outcome.searches[..], [only] if only.executions == 1);
+    let (at_once, is_alone) = (fails_at_once(&finding), fails_alone(&finding));
     let Some(failure) = finding.outcome.failure.as_mut() else {
         return finding;
     };
-    let steps = failure.trace.as_ref().map_or(&[][..], |trace| &trace.steps);
-    let is_alone = steps.windows(2).all(|two| two[0].thread == two[1].thread);
     // Some messages name steps, which are about to go.
     let what = match failure.kind {
         FailureKind::Race => {

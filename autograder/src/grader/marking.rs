@@ -244,6 +244,10 @@ impl<'a> Sheet<'a> {
         (check.searches, check.cost) = (outcome.searches, cost);
         if let Some(why) = undecided {
             check.message = why;
+            // Only the learner's edition leaves a learner's test undecided, and that is no zero.
+            if scenario.is_some_and(|it| it.shows_bug) {
+                check.max_points = 0;
+            }
             return;
         }
         let Some(mut failure) = outcome.failure else {

@@ -155,6 +155,10 @@ impl Grader {
         progress: &Progress,
     ) -> Result<Report> {
         let simulates = tasks(lab, options).iter().any(Task::is_simulated);
+        if simulates || options.speed {
+            // The learner's edition refuses now, and not after all the other checks.
+            Earlier::references(lab)?;
+        }
         let simulator = simulates.then(|| self.simulator(progress));
         let (simulator, mut gem5) = (simulator.transpose()?, None);
         let admission = self.admit(lab, files, progress)?;

@@ -30,9 +30,16 @@ pub struct Earlier {
 
 impl Earlier {
     pub fn references(lab: &Lab) -> Result<Earlier> {
-        let needs = lab.all_needs()?.into_iter();
+        let needs = lab.all_needs()?;
+        if !needs.is_empty() {
+            assets::need_solutions(&format!(
+                "it cannot give the marks of `--speed` and `--sim` for {id}: they are measured on the references of the labs beneath it. `corelab bench {id}` and `corelab sim {id}` measure it on yours, or on stand-ins",
+                id = lab.id
+            ))?;
+        }
         Ok(Earlier {
             labs: needs
+                .iter()
                 .map(|it| (it.id.clone(), Ok(it.reference())))
                 .collect(),
             flags: " --reference".to_owned(),
@@ -173,7 +180,7 @@ impl Grader {
 
     /// The checks are repeatable, so their verdict on one source is kept.
     fn vet(&self, lab: &Lab, files: &Files, progress: &Progress) -> Result<Option<Objection>> {
-        if *files == lab.reference() {
+        if assets::has_solutions() && *files == lab.reference() {
             return Ok(None);
         }
         if *files == lab.starter()? {

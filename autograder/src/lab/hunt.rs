@@ -1,12 +1,13 @@
 //! A check with `shows_bug` runs the learner's own test, on copies of the exercise that are compiled
 //! into the checks. They are made from the lab's other files, so they cannot drift from them.
+//! The learner's edition has only the planted one. There the others are the learner's own code.
 
 use anyhow::{Context, Result, ensure};
 use corelab_protocol::Stage;
 use corelab_rules::Files;
 
 use super::{Lab, Scenario, Step};
-use crate::workspace;
+use crate::{assets, workspace};
 
 /// One copy of an exercise. The checks have a module of each name, and their own enum of these.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +72,10 @@ impl Lab {
         let Some(variant) = &self.second_mend else {
             return Ok(Files::new());
         };
+        if !assets::has_solutions() && !matches!(version, Version::Planted) {
+            let root = format!("checks/{}", version.path("lib"));
+            return Ok(Files::from([(root, format!("pub use {}::*;\n", self.id))]));
+        }
         let (mut copies, mut root) = (Files::new(), String::new());
         for (module, step) in self.exercises().into_iter().zip(&self.steps) {
             if !files.contains_key(&self.exercise_path(module)) {

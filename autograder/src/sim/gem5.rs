@@ -15,6 +15,8 @@ use corelab_sandbox::{End, Job, Limits, Sandbox};
 use crate::toolchain;
 
 const SETTING: &str = "CORELAB_GEM5";
+/// Set in Corelab's own image, which has no Docker to run another with.
+const IN_OWN_IMAGE: &str = "CORELAB_IN_IMAGE";
 const IMAGE: &str = "ghcr.io/gem5/devcontainer:v24-1";
 
 pub const LIMITS: Limits = Limits {
@@ -45,7 +47,7 @@ impl Gem5 {
     pub fn find() -> Result<Gem5> {
         ensure!(
             cfg!(target_arch = "x86_64"),
-            "the labs are built for gem5 only on an x86-64 machine, and this one is {}",
+            "there is no gem5 for this machine: the labs are built for it only on x86-64, and this is {}",
             env::consts::ARCH
         );
         let setting = env::var_os(SETTING).filter(|value| !value.is_empty());
@@ -60,6 +62,9 @@ impl Gem5 {
         let names = ["gem5", "gem5.opt", "gem5.fast"];
         match names.iter().find_map(|name| which::which(name).ok()) {
             Some(path) => Gem5::at(&path),
+            None if env::var_os(IN_OWN_IMAGE).is_some() => bail!(
+                "there is no gem5 in this image. The book's page on Docker says how to start the one that has it"
+            ),
             None => Gem5::in_image(IMAGE),
         }
     }

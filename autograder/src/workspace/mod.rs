@@ -1,5 +1,6 @@
 //! A learner's workspace: finding it, writing it, and what is remembered in it.
 
+mod cut;
 mod memory;
 mod stand_ins;
 mod starter;
@@ -11,8 +12,8 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use toml_edit::DocumentMut;
 
+pub use self::cut::cut;
 pub use self::memory::Memory;
-pub use self::starter::cut;
 use self::starter::{File, Owner};
 use crate::lab::Lab;
 use crate::{assets, cache};

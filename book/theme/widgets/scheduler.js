@@ -21,6 +21,14 @@ const MEASURES = [
   ["Steals", "steals", number],
   ["Races lost", "lost_races", number],
 ];
+const LEFT_OUT =
+  "This model runs the reference solutions of the labs policies and balance, so the learner's image leaves it out. " +
+  "It works in the published book, and from a checkout. To simulate your own code, use corelab race --simulate.";
+
+/** Resolves to null in a book that was shipped without it. */
+function loadSimulator() {
+  return loadModule("simulator.wasm").catch((error) => (error.cause === 404 ? null : Promise.reject(error)));
+}
 
 function control(widget, key) {
   const { label, kind, options } = SETTINGS[key];
@@ -58,7 +66,8 @@ export async function mount(element) {
   if (!view) throw new Error(`The scheduler has no view called ${name}.`);
   // `moment` is a percentage of the run. `steal` picks one steal's exact time in its place.
   const defaults = { ...view.defaults, ...parsePreset(view, preset), moment: 25, steal: null };
-  const [widget, simulate] = await Promise.all([Widget.create("scheduler", defaults), loadModule("simulator.wasm")]);
+  const [widget, simulate] = await Promise.all([Widget.create("scheduler", defaults), loadSimulator()]);
+  if (!simulate) return element.append(note(LEFT_OUT));
   await loadSheet("scheduler/scheduler.css");
   const run = remembering(simulate);
 

@@ -4,7 +4,9 @@ const modules = new Map();
 
 async function instantiate(file) {
   const response = await fetch(new URL(`../${file}`, import.meta.url));
-  if (!response.ok) throw new Error(`${file} could not be loaded (${response.status})`);
+  if (!response.ok) {
+    throw new Error(`${file} could not be loaded (${response.status})`, { cause: response.status });
+  }
   // Not instantiateStreaming, which fails on a server that does not know the file's type.
   const { instance } = await WebAssembly.instantiate(await response.arrayBuffer());
   return instance.exports;
