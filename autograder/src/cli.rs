@@ -74,7 +74,11 @@ pub enum Command {
         command: Vec<OsString>,
     },
     /// Check the tools, the sandbox and each checker
-    Doctor,
+    Doctor {
+        /// Only build the checkers and every lab's peers, so that nothing later needs the network
+        #[arg(long)]
+        prepare: bool,
+    },
 }
 
 #[derive(Args, Clone, Default)]
@@ -93,6 +97,11 @@ pub struct ServeArgs {
     /// The book's port on 127.0.0.1; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = 8400)]
     pub port: u16,
+    /// JupyterLab's port [default: the next that is free]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub notebook_port: Option<u16>,
+    #[command(flatten)]
+    pub address: crate::serve::Address,
     /// The workspace that JupyterLab opens [default: the one you are in]
     #[arg(long, value_name = "PATH")]
     pub from: Option<PathBuf>,

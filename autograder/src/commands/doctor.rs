@@ -2,11 +2,13 @@ use anyhow::Result;
 use corelab_protocol::Stage;
 
 use super::show;
-use crate::cache;
 use crate::grader::{self, Grader};
-use crate::kit::Build;
+use crate::kit::{self, Build, Kit};
+use crate::lab::Lab;
 use crate::progress::Progress;
 use crate::sim::Gem5;
+use crate::toolchain::Toolchain;
+use crate::{assets, cache};
 
 const CHECKERS: [Stage; 8] = [
     Stage::Unit,
@@ -18,6 +20,20 @@ const CHECKERS: [Stage; 8] = [
     Stage::Stress,
     Stage::Cost,
 ];
+
+/// It runs no submitted code, so it works where an image is built, which may have no sandbox.
+pub fn prepare() -> Result<u8> {
+    let (toolchain, progress) = (Toolchain::find()?, Progress::new());
+    Kit::obtain(&toolchain, &progress)?;
+    for lab in Lab::all()? {
+        if lab.folder("bench").next().is_some() {
+            kit::for_timing(&toolchain, &lab, &progress)?;
+        }
+    }
+    drop(progress);
+    show(format!("All is built, in {}", cache::dir()?.display()))?;
+    Ok(0)
+}
 
 pub fn run() -> Result<u8> {
     let grader = Grader::new(&Progress::new())?;
@@ -43,6 +59,10 @@ pub fn run() -> Result<u8> {
     }
     line('✓', "sandbox", grader.sandbox.describe())?;
     line('✓', "cache", cache::dir()?.display().to_string())?;
+    if !assets::has_solutions() {
+        let lacks = "the learner's, with no solutions. It has no `--reference`, and gives no points for a test of a planted bug";
+        line('-', "edition", lacks.to_owned())?;
+    }
 
     let mut healthy = true;
     let mut verdict = |name: &str, success: &str, result: Result<()>| {

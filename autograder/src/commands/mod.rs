@@ -42,7 +42,8 @@ pub fn run(command: Command) -> Result<u8> {
         } => audit::run(id.as_deref(), &only, sim, json),
         Command::Serve(args) => serve::run(&args),
         Command::Exec { command } => exec::run(&command),
-        Command::Doctor => doctor::run(),
+        Command::Doctor { prepare: false } => doctor::run(),
+        Command::Doctor { prepare: true } => doctor::prepare(),
     }
 }
 

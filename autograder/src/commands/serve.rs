@@ -11,7 +11,7 @@ use signal_hook::iterator::Signals;
 use super::show;
 use crate::cli::ServeArgs;
 use crate::grader::playground::Playground;
-use crate::serve::{Book, NotebookState, Notebooks, Server, Token};
+use crate::serve::{Book, NotebookPort, NotebookState, Notebooks, Server, Token};
 use crate::workspace;
 
 pub fn run(args: &ServeArgs) -> Result<u8> {
@@ -20,14 +20,11 @@ pub fn run(args: &ServeArgs) -> Result<u8> {
         Some(path) => Some(workspace_at(path)?),
         None => workspace::find(),
     };
-    let listener = bind(args.port)?;
+    let listener = bind(args.address.listen, args.port)?;
+    let port = listener.local_addr()?.port();
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     let token = Token::new()?;
-    let link = format!(
-        "http://{}/?token={}",
-        listener.local_addr()?,
-        token.as_str()
-    );
+    let link = format!("{}/?token={}", args.address.origin(port), token.as_str());
 
     let playground = Playground::new().map_err(|error| format!("No code can run: {error:#}"));
     let listings = match &playground {
@@ -37,13 +34,13 @@ pub fn run(args: &ServeArgs) -> Result<u8> {
     };
     show(format!("Book       {link}\nListings   {listings}"))?;
 
-    let next_port = if args.port == 0 {
-        0
-    } else {
-        args.port.wrapping_add(1)
+    let notebook_port = match (args.notebook_port, args.port) {
+        (Some(chosen), _) => NotebookPort::Exactly(chosen),
+        (None, 0) => NotebookPort::FirstFreeFrom(0),
+        (None, port) => NotebookPort::FirstFreeFrom(port.wrapping_add(1)),
     };
-    let notebooks = Notebooks::start(workspace.as_deref(), next_port);
-    let server = Server::new(book, token, playground, notebooks);
+    let notebooks = Notebooks::start(workspace.as_deref(), &args.address, notebook_port);
+    let server = Server::new((&args.address, port), book, token, playground, notebooks);
     let (listening, announcing) = (server.clone(), server.clone());
     thread::spawn(move || listening.listen(listener));
     thread::spawn(move || announce(announcing.notebooks()));
@@ -53,8 +50,8 @@ pub fn run(args: &ServeArgs) -> Result<u8> {
     Ok(0)
 }
 
-fn bind(port: u16) -> Result<TcpListener> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
+fn bind(address: Ipv4Addr, port: u16) -> Result<TcpListener> {
+    TcpListener::bind((address, port)).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "port {port} is taken, perhaps by another `corelab serve`. Stop that, or choose another with `--port N`"
         ),

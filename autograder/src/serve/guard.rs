@@ -6,6 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use anyhow::{Result, anyhow};
 use sha2::{Digest, Sha256};
 
+use super::Address;
 use super::http::{Reply, Request};
 
 const OWN_NAMES: [&str; 2] = ["127.0.0.1", "localhost"];
@@ -39,31 +40,53 @@ impl Token {
     }
 }
 
-/// A site can point its own name at this machine, but the browser still sends that name. Any port
-/// will do, so that a tunnel may use another.
-pub fn check_host(request: &Request) -> Result<(), Reply> {
-    let host = request.header("host").unwrap_or_default();
-    let (name, port) = host.split_once(':').unwrap_or((&host, "80"));
-    if OWN_NAMES.contains(&name.to_ascii_lowercase().as_str()) && port.parse::<u16>().is_ok() {
-        return Ok(());
-    }
-    Err(Reply::refusal(
-        403,
-        "The Host must be 127.0.0.1 or localhost.",
-    ))
+/// What a browser may call this server.
+pub struct Names {
+    /// A proxy's name for it, and the origins that its pages then have.
+    forwarded: Option<(String, [String; 3])>,
 }
 
-/// A client that is not a browser sends neither header.
-pub fn check_origin(request: &Request) -> Result<(), Reply> {
-    let own = format!("http://{}", request.header("host").unwrap_or_default());
-    let site = request.header("sec-fetch-site");
-    if request.header("origin").is_none_or(|origin| origin == own)
-        && matches!(site.as_deref(), None | Some("same-origin" | "none"))
-    {
-        return Ok(());
+impl Names {
+    pub fn new(address: &Address, port: u16) -> Names {
+        // Codespaces may write localhost in the Origin of the server's own pages, whatever the Host.
+        let [plain, secure] = ["http", "https"].map(|it| format!("{it}://localhost:{port}"));
+        let origins = [address.origin(port), plain, secure];
+        Names {
+            forwarded: address.forwarded_name(port).map(|name| (name, origins)),
+        }
     }
-    let why = "The Origin must be this server: other sites may not call it.";
-    Err(Reply::refusal(403, why))
+
+    /// A site can point its own name at this machine, but the browser still sends that name. Any
+    /// port will do, so that a tunnel may use another.
+    pub fn check_host(&self, request: &Request) -> Result<(), Reply> {
+        let host = request.header("host").unwrap_or_default();
+        let (name, port) = host.split_once(':').unwrap_or((&host, "80"));
+        let name = name.to_ascii_lowercase();
+        let is_forwarded = (self.forwarded.iter()).any(|(forwarded, _)| *forwarded == name);
+        if (OWN_NAMES.contains(&name.as_str()) || is_forwarded) && port.parse::<u16>().is_ok() {
+            return Ok(());
+        }
+        Err(Reply::refusal(
+            403,
+            "The Host must be 127.0.0.1 or localhost.",
+        ))
+    }
+
+    /// A client that is not a browser sends neither header.
+    pub fn check_origin(&self, request: &Request) -> Result<(), Reply> {
+        let own = format!("http://{}", request.header("host").unwrap_or_default());
+        let is_own = |origin: String| {
+            origin == own || (self.forwarded.iter()).any(|(_, origins)| origins.contains(&origin))
+        };
+        let site = request.header("sec-fetch-site");
+        if request.header("origin").is_none_or(is_own)
+            && matches!(site.as_deref(), None | Some("same-origin" | "none"))
+        {
+            return Ok(());
+        }
+        let why = "The Origin must be this server: other sites may not call it.";
+        Err(Reply::refusal(403, why))
+    }
 }
 
 /// Whether the far end of the connection belongs to the user who runs the server.

@@ -1,5 +1,6 @@
 //! The server behind `corelab serve`: the book's files, and the playground's protocol.
 
+mod address;
 mod book;
 mod guard;
 mod http;
@@ -17,10 +18,12 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 
+pub use self::address::Address;
 pub use self::book::Book;
+use self::guard::Names;
 pub use self::guard::Token;
 use self::http::{Reply, Request};
-pub use self::notebooks::{Notebooks, State as NotebookState};
+pub use self::notebooks::{Notebooks, Port as NotebookPort, State as NotebookState};
 use self::protocol::Action;
 use crate::grader::playground::Playground;
 
@@ -28,6 +31,9 @@ const RUNS_AT_ONCE: usize = 2;
 const CONNECTIONS_AT_ONCE: usize = 64;
 
 pub struct Server {
+    names: Names,
+    /// Whether the user's own processes may have the token for the asking.
+    trusts_own_user: bool,
     book: Book,
     token: Token,
     /// Or why no code can run here.
@@ -40,12 +46,15 @@ pub struct Server {
 
 impl Server {
     pub fn new(
+        (address, port): (&Address, u16),
         book: Book,
         token: Token,
         playground: Result<Playground, String>,
         notebooks: Notebooks,
     ) -> Arc<Server> {
         Arc::new(Server {
+            names: Names::new(address, port),
+            trusts_own_user: address.is_direct(),
             book,
             token,
             playground,
@@ -91,7 +100,7 @@ impl Server {
     }
 
     fn answer(&self, request: &mut Request, stream: &TcpStream) -> Result<Reply, Reply> {
-        guard::check_host(request)?;
+        self.names.check_host(request)?;
         match (request.method.as_str(), Action::at(&request.path)) {
             ("POST", Some(action)) => self.run(action, request),
             (_, Some(_)) => Err(Reply::refusal(405, "Use POST here.").with("Allow", "POST")),
@@ -103,8 +112,8 @@ impl Server {
 
     /// What the book's script needs to know.
     fn session(&self, request: &Request, stream: &TcpStream) -> Result<Reply, Reply> {
-        guard::check_origin(request)?;
-        if !guard::is_own_user(stream) {
+        self.names.check_origin(request)?;
+        if !(self.trusts_own_user && guard::is_own_user(stream)) {
             self.token.check(request)?;
         }
         Ok(Reply::json(&json!({
@@ -115,7 +124,7 @@ impl Server {
     }
 
     fn run(&self, action: Action, request: &mut Request) -> Result<Reply, Reply> {
-        guard::check_origin(request)?;
+        self.names.check_origin(request)?;
         self.token.check(request)?;
         let body = request.body()?;
         let playground = (self.playground.as_ref()).map_err(|why| Reply::refusal(503, why))?;

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::{Token, processes};
+use super::{Address, Token, processes};
 use crate::grader::scratch;
 
 /// The launcher sets it to the pinned one. Set and empty, it switches the notebooks off.
@@ -23,8 +23,7 @@ const LOG_LINES_SHOWN: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(8);
 
 /// The rest keep it from asking other hosts for news and extensions.
-const OPTIONS: [&str; 7] = [
-    "--ip=127.0.0.1",
+const OPTIONS: [&str; 6] = [
     "--no-browser",
     "--allow-root",
     "--ServerApp.allow_remote_access=False",
@@ -36,7 +35,15 @@ const OPTIONS: [&str; 7] = [
 /// JupyterLab, or why there is none.
 pub struct Notebooks(Mutex<Result<Jupyter, String>>);
 
+#[derive(Clone, Copy)]
+pub enum Port {
+    FirstFreeFrom(u16),
+    /// A container publishes just that one.
+    Exactly(u16),
+}
+
 struct Jupyter {
+    address: Address,
     process: Child,
     token: Token,
     /// Its log, and the files in which it gives its port and its kernels' keys.
@@ -58,10 +65,9 @@ struct Announcement {
 }
 
 impl Notebooks {
-    /// It takes the first free port from `port` on. Call this from the main thread: JupyterLab is
-    /// told to stop when the calling thread ends.
-    pub fn start(workspace: Option<&Path>, port: u16) -> Notebooks {
-        let started = Jupyter::start(workspace, port);
+    /// Call this from the main thread: JupyterLab is told to stop when the calling thread ends.
+    pub fn start(workspace: Option<&Path>, address: &Address, port: Port) -> Notebooks {
+        let started = Jupyter::start(workspace, address, port);
         Notebooks(Mutex::new(started.map_err(|error| format!("{error:#}"))))
     }
 
@@ -95,7 +101,7 @@ impl Notebooks {
 }
 
 impl Jupyter {
-    fn start(workspace: Option<&Path>, port: u16) -> Result<Jupyter> {
+    fn start(workspace: Option<&Path>, address: &Address, port: Port) -> Result<Jupyter> {
         let workspace = workspace.context(
             "There is no workspace here. Run `corelab serve` in yours, name it with `--from PATH`, or make one with `corelab init DIR`.",
         )?;
@@ -104,7 +110,7 @@ impl Jupyter {
         let mut command = Command::new(&program);
         command
             .args(OPTIONS)
-            .arg(format!("--port={port}"))
+            .args(whereabouts(address, port))
             .arg(crate::toolchain::joined("--ServerApp.root_dir=", workspace))
             .current_dir(workspace)
             // Not an argument, which every user of the machine could read.
@@ -126,6 +132,7 @@ impl Jupyter {
         // SAFETY: the closure makes one system call, and neither allocates nor locks.
         let process = unsafe { command.pre_exec(stop_with_us) }.spawn();
         Ok(Jupyter {
+            address: address.clone(),
             process: process.with_context(|| format!("{} cannot be run", program.display()))?,
             token,
             files,
@@ -142,8 +149,8 @@ impl Jupyter {
         }
         match self.announcement() {
             Some(Announcement { port, base_url }) => {
-                let token = self.token.as_str();
-                let url = format!("http://127.0.0.1:{port}{base_url}lab?token={token}");
+                let (origin, token) = (self.address.origin(port), self.token.as_str());
+                let url = format!("{origin}{base_url}lab?token={token}");
                 State::Ready { url }
             }
             None => State::Starting,
@@ -157,6 +164,27 @@ impl Jupyter {
             serde_json::from_slice(&fs::read(entry.path()).ok()?).ok()
         })
     }
+}
+
+/// The options that say where it listens, and what it may be called.
+fn whereabouts(address: &Address, port: Port) -> Vec<String> {
+    let (Port::FirstFreeFrom(number) | Port::Exactly(number)) = port;
+    let mut options = vec![
+        format!("--ip={}", address.listen),
+        format!("--port={number}"),
+    ];
+    if let Port::Exactly(_) = port {
+        options.push("--ServerApp.port_retries=0".to_owned());
+    }
+    if let Some(name) = address.forwarded_name(number) {
+        let names = ["localhost", &name].map(|it| format!("--ServerApp.local_hostnames={it}"));
+        options.extend(names);
+        options.push(format!(
+            "--ServerApp.allow_origin={}",
+            address.origin(number)
+        ));
+    }
+    options
 }
 
 fn program() -> Result<PathBuf> {

@@ -1,6 +1,7 @@
 //! `corelab serve`, called as the book calls it.
 
 mod checkers;
+mod forwarded;
 mod guards;
 mod lifecycle;
 mod limits;
@@ -53,6 +54,11 @@ impl Served {
     }
 
     fn start(command: &mut Command, desk: Desk) -> Served {
+        Served::start_at(("http://127.0.0.1:", "/?token="), command, desk)
+    }
+
+    /// Its link must have these on either side of the port.
+    fn start_at((before, after): (&str, &str), command: &mut Command, desk: Desk) -> Served {
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut served = Served {
             said: BufReader::new(process.stdout.take().unwrap()),
@@ -62,8 +68,8 @@ impl Served {
             desk,
         };
         let link = served.line("Book");
-        let address = link.strip_prefix("http://127.0.0.1:").unwrap();
-        let (port, token) = address.split_once("/?token=").unwrap();
+        let address = link.strip_prefix(before).unwrap();
+        let (port, token) = address.split_once(after).unwrap();
         (served.port, served.token) = (port.parse().unwrap(), token.to_owned());
         served
     }
