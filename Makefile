@@ -9,10 +9,11 @@ PYTHON := PYTHONPATH=notebooks:book $(TOOLS) --pinned python
 BUILDS := stepped model valgrind gem5
 # Crates that are in no package: tests compile each by itself.
 LOOSE_CRATES := $(wildcard autograder/tests/cli/fixtures/*.rs labs/kit/tests/assembly/twins.rs)
+DOCKER_SCRIPTS := $(wildcard docker/bin/* docker/setup/*)
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE := corelab-$(VERSION)-$(shell uname -m)-linux
 
-.PHONY: test test-all lint lint-crates lint-loose-rust lint-scripts starter traces record claims figures package book test-book test-notebooks test-gem5 slides-pdf
+.PHONY: test test-all lint lint-crates lint-loose-rust lint-scripts starter traces record claims figures package book test-book test-notebooks test-gem5 slides-pdf image test-docker test-arm
 
 # The second run is the stepped build's own tests, which need its feature.
 test:
@@ -28,6 +29,20 @@ test-notebooks:
 test-gem5:
 	$(CARGO) test --locked --package corelab --test cli -- --ignored gem5::real
 	./corelab audit --sim
+
+# DOCKER_FLAGS goes to `docker build`, as in DOCKER_FLAGS='--build-arg BASE_IMAGE=mine'.
+image: TARGET ?= learner
+image:
+	docker build $(DOCKER_FLAGS) --file docker/Dockerfile --target $(TARGET) --tag corelab:$(TARGET) .
+
+test-docker:
+	$(MAKE) image TARGET=learner
+	$(MAKE) image TARGET=instructor
+	$(PYTHON) -m pytest docker/tests --ignore docker/tests/test_arm.py
+
+# It needs qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
+test-arm:
+	MAKEFLAGS= $(PYTHON) -m pytest --quiet -rfEP docker/tests/test_arm.py
 
 test-all: test
 	./corelab audit
@@ -65,7 +80,7 @@ lint-loose-rust:
 
 lint-scripts:
 	$(TOOLS) --need actionlint actionlint .github/workflows/*.yml
-	$(TOOLS) --need shellcheck shellcheck corelab scripts/* .ci/run
+	$(TOOLS) --need shellcheck shellcheck corelab scripts/* .ci/run $(DOCKER_SCRIPTS)
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m mypy
