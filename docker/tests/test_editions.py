@@ -88,7 +88,7 @@ def test_a_learners_test_is_judged_as_far_as_it_can_be(lab, source, body, status
         "race fib --reference",
         "race fib --simulate",
         "grade pool --speed",
-        "grade pool --sim",
+        "grade steal --sim",
         "audit",
     ],
 )

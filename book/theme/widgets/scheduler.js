@@ -7,7 +7,7 @@ import { LONG_WAIT, queues, shareAt, timeline } from "./scheduler/drawings.js";
 import { LOADS, SETTINGS, VIEWS, parsePreset, setupOf, time } from "./scheduler/settings.js";
 import { TASKS } from "./scheduler/tasks.js";
 import { button, choice, menu, range, slider } from "./shared/controls.js";
-import { div, fill, keyed, note, table, widthOf } from "./shared/dom.js";
+import { div, fill, html, keyed, note, table, widthOf } from "./shared/dom.js";
 import { number, plural } from "./shared/format.js";
 import { loadModule } from "./shared/model.js";
 import { Widget, loadSheet } from "./shared/widget.js";
@@ -22,8 +22,8 @@ const MEASURES = [
   ["Races lost", "lost_races", number],
 ];
 const LEFT_OUT =
-  "This model runs the reference solutions of the labs policies and balance, so the learner's image leaves it out. " +
-  "It works in the published book, and from a checkout. To simulate your own code, use corelab race --simulate.";
+  "An interactive model goes here. It is compiled from reference solutions, so the learner's image leaves it out. " +
+  "It works in the published book, and in the one that a checkout serves.";
 
 /** Resolves to null in a book that was shipped without it. */
 function loadSimulator() {
@@ -67,7 +67,7 @@ export async function mount(element) {
   // `moment` is a percentage of the run. `steal` picks one steal's exact time in its place.
   const defaults = { ...view.defaults, ...parsePreset(view, preset), moment: 25, steal: null };
   const [widget, simulate] = await Promise.all([Widget.create("scheduler", defaults), loadSimulator()]);
-  if (!simulate) return element.append(note(LEFT_OUT));
+  if (!simulate) return element.append(html("p", { class: "widget-fallback" }, LEFT_OUT));
   await loadSheet("scheduler/scheduler.css");
   const run = remembering(simulate);
 
