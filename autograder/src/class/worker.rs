@@ -43,6 +43,9 @@ pub struct Workers<'a> {
 impl<'a> Workers<'a> {
     /// What a killed run with the same `tag` left behind is cleared away.
     pub fn new(assignment: &'a Assignment, lab: &'a Lab, tag: Option<&str>) -> Result<Self> {
+        assets::need_solutions(
+            "it cannot give all of a class's marks. Use a checkout, or the `instructor` image",
+        )?;
         let Toolchain {
             rustc, valgrind, ..
         } = Toolchain::find()?;

@@ -15,7 +15,7 @@ use crate::hosts::bundle::{self, Settings};
 use crate::hosts::gradescope;
 use crate::progress::Progress;
 use crate::submission::{Upload, listing};
-use crate::{TROUBLE, cache};
+use crate::{TROUBLE, assets, cache};
 
 /// For the start of the container and for the canaries.
 const SPARE_TIME: Duration = Duration::from_secs(45);
@@ -41,6 +41,9 @@ pub struct GradescopeArgs {
 }
 
 pub fn write_zip(args: &GradescopeArgs) -> Result<u8> {
+    assets::need_solutions(
+        "its zip could not give all the marks. Use a checkout, or the `instructor` image",
+    )?;
     let course = args.course.as_deref().map(Course::read).transpose()?;
     let set = Assignment::new(&args.id, course.as_ref())?;
     let assignment = Assignment {

@@ -9,10 +9,11 @@ use corelab_report::{clean, count};
 use corelab_rules::Files;
 
 use super::{bullet, quoted, show};
-use crate::cache;
+
 use crate::class::intake;
 use crate::class::learner::Learner;
 use crate::lab::Lab;
+use crate::{assets, cache};
 
 /// In characters, each of which may take four of a file name's 255 bytes.
 const LONGEST_NAME: usize = 60;
@@ -29,6 +30,9 @@ pub struct SimilarityArgs {
 }
 
 pub fn run(SimilarityArgs { path, lab, out }: &SimilarityArgs) -> Result<u8> {
+    assets::need_solutions(
+        "it has none to compare with. Use a checkout, or the `instructor` image",
+    )?;
     let lab = Lab::find(lab)?;
     ensure!(
         !fs::read_dir(out).is_ok_and(|mut it| it.next().is_some()),
