@@ -36,6 +36,8 @@ pub fn zip(settings: &Settings) -> Result<Vec<u8>> {
     let mut manifest: DocumentMut = manifest.parse()?;
     // The libraries that these name join by themselves.
     manifest["workspace"]["members"] = value(Array::from_iter(["autograder", "labs/*"]));
+    // They speed up tests, and would only slow this build.
+    manifest.remove("profile");
     let (manifest, settings) = (
         manifest.to_string(),
         serde_json::to_string_pretty(settings)?,
