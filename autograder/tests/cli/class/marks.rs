@@ -1,7 +1,7 @@
 //! A person's marks, and regrades.
 
 use super::{COURSE, right, wrong};
-use crate::support::Desk;
+use crate::support::{Desk, checkout, ran};
 
 const MARKS: &str = "grades/spsc/marks.csv";
 
@@ -90,4 +90,23 @@ fn marks_merge_in_and_survive_a_regrade_that_first_shows_its_changes() {
         .assert_says(2, "Give that again");
     desk.run(&[&out[..], &["--lab=deque"]].concat())
         .assert_says(2, "holds the marks for spsc");
+}
+
+/// The folder is as the first format wrote it, and must never be made again.
+#[test]
+fn a_batch_of_format_1_opens_whole() {
+    let desk = Desk::new();
+    let stored = checkout().join("autograder/tests/cli/class/stored-v1/.");
+    assert_eq!(
+        ran(desk.command("cp").arg("-R").arg(stored).arg(".")).code,
+        0
+    );
+    let before = desk.gradebook();
+    desk.write("late/1003/notes.pdf", "");
+    desk.batch("late", &[]).assert_says(0, "2 of 3");
+    let after = desk.gradebook();
+    for id in ["1001", "1002"] {
+        assert_eq!(before[id], after[id]);
+    }
+    assert_eq!(desk.scores(), "1001=4.5 1002=3 1003=");
 }
