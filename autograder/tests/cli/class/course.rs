@@ -95,3 +95,38 @@ fn free_days_extensions_and_pairs_carry_into_the_totals() {
     assert_eq!(percents, ["62.5", "100", "100", "75", ""]);
     assert_eq!(totals["a"]["free_days"], "2");
 }
+
+#[test]
+fn a_pair_spends_no_needless_day_and_hears_of_work_that_was_not_read() {
+    let course =
+        "due = 2027-03-01\nwriteup = 10\npairs = [['a', 'b'], ['c', 'd']]\n[late]\nfree_days = 3";
+    let desk = Desk::with_course(course);
+    for id in ["a", "b", "c"] {
+        desk.write(&format!("class/{id}.rs"), right());
+    }
+    desk.write("class/d.tar.gz", "");
+    desk.write(
+        "roster.csv",
+        "id,email,submitted\na,a@example.org,2027-03-01\nb,,2027-03-03\nc,,\nd,,",
+    );
+    desk.write("marks.csv", "id,writeup\na,10");
+    desk.batch("class", &["--roster=roster.csv", "--marks=marks.csv"])
+        .assert_says(0, "4 of 4");
+    assert_eq!(desk.scores(), "a=27 b=27 c=17 d=17");
+    let rows = desk.gradebook();
+    assert_eq!(rows["b"]["free_days"], "0");
+    assert!(rows["c"]["note"].starts_with("What d handed in was not graded"));
+
+    desk.run(&["course", "totals"])
+        .assert_says(0, "no total yet for 2 learners");
+    let totals = desk.table("totals.csv", "id");
+    assert_eq!(
+        [&totals["b"]["percent"], &totals["c"]["percent"]],
+        ["100", ""]
+    );
+
+    let twice = course.replace("'c'", "'a@example.org'");
+    desk.write("course.toml", format!("{}{twice}", super::COURSE));
+    desk.batch("class", &[])
+        .assert_says(2, "has a in two pairs");
+}
